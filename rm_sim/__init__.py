@@ -1,0 +1,1 @@
+"""A fast, reproducible 2D robot simulator for ROS 2."""
