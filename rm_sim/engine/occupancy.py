@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 FREE = 0
 OCCUPIED = 100
 UNKNOWN = -1
-MAX_CELLS = 100_000_000
+MAX_CELLS = 80_000_000
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,0 +1,9 @@
+"""How much the readers accept. Each limit is checked before the memory is used."""
+
+MAX_FILE_BYTES = 16 * 2**20
+MAX_IMAGE_BYTES = 512 * 2**20
+MAX_DEPTH = 32
+MAX_VALUES = 1_000_000  # with every alias expanded
+MAX_OBSTACLES = 100_000
+MAX_MAP_RUNS = 2_000_000  # unbroken stretches of occupied cells, summed over a map's rows
+MAX_METRES = 100_000

@@ -1,0 +1,80 @@
+"""The orchard's config.properties."""
+
+import logging
+import re
+from collections.abc import Iterator
+
+from rm_sim.errors import ScenarioError
+from rm_sim.scenario.document import scalar
+from rm_sim.scenario.wording import show, suggest
+
+ORCHARD_KEYS = {
+    "orchard.number": "rows",
+    "picker.number": "pickers",
+    "carrier.number": "carriers",
+    "visitor.number": "visitors",
+    "worker.number": "workers",
+    "tractor.number": "tractors",
+    "animal.number": "dogs",
+    "obstacle.number": "rocks",
+    "capacity.number": "capacity",
+}
+_NEVER_ZERO = ("rows", "capacity")  # left to the orchard's defaults when missing
+_ENTRY = re.compile(r"([^\s=:]*)\s*[=:]?\s*(.*)")
+
+_log = logging.getLogger(__name__)
+
+
+def looks_like_properties(text: str) -> bool:
+    return any(key.lower() in ORCHARD_KEYS for _, key, _ in _entries(text))
+
+
+def parse_properties(text: str, source: str) -> tuple[dict[str, int], dict[str, int]]:
+    """Give the orchard section's values, and the line that set each. A missing count is zero."""
+    if not looks_like_properties(text):
+        raise ScenarioError(
+            f"{source}: sets none of the orchard's keys. Add a line such as orchard.number=5"
+        )
+    values = {name: 0 for name in ORCHARD_KEYS.values() if name not in _NEVER_ZERO}
+    lines: dict[str, int] = {}
+    for line, key, value in _entries(text):
+        place = f"{source}:{line}"
+        name = ORCHARD_KEYS.get(key.lower())
+        if name is None:
+            _log.warning(
+                "%s: %s is not a known key, and is ignored. %s",
+                *(place, show(key), suggest(key, ORCHARD_KEYS)),
+            )
+        elif name in lines:
+            raise ScenarioError(
+                f"{place}: {key} is already set on line {lines[name]}. Keep one of the two"
+            )
+        else:
+            values[name] = _count(value, int(name in _NEVER_ZERO), f"{place}: {key}")
+            lines[name] = line
+    return values, lines
+
+
+def _entries(text: str) -> Iterator[tuple[int, str, str]]:
+    rows = enumerate((row.strip() for row in text.split("\n")), start=1)
+    for line, row in rows:
+        if not row or row[0] in "#!":
+            continue
+        pieces = [row]
+        while (len(pieces[-1]) - len(pieces[-1].rstrip("\\"))) % 2:  # continues on the next line
+            pieces[-1:] = [pieces[-1][:-1], next(rows, (0, ""))[1]]
+        if entry := _ENTRY.match("".join(pieces)):
+            yield line, entry[1], entry[2]
+
+
+def _count(text: str, least: int, place: str) -> int:
+    bare = re.split(r"[#!]", text, maxsplit=1)[0].strip()
+    number = scalar(bare.strip("\"'"))
+    # To some people 1.000 is one, and to others a thousand.
+    is_ambiguous = re.fullmatch(r"[1-9][0-9]{0,2}\.000", bare)
+    if type(number) not in (int, float) or number % 1 != 0 or number < least or is_ambiguous:
+        raise ScenarioError(
+            f"{place}: is {show(bare) if bare else 'empty'}. "
+            f"Give a whole number of at least {least}, in digits only"
+        )
+    return int(number)
