@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rm_sim.core.scenario import KeyPath, Scenario
+from rm_sim.scenario.model import KeyPath, Scenario
 from rm_sim.engine.occupancy import FREE, OCCUPIED, UNKNOWN, OccupancyMap
 from rm_sim.errors import ScenarioError
 from rm_sim.scenario.document import parse_yaml, scalar

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from rm_sim.core.scenario import Json, KeyPath
+from rm_sim.scenario.model import Json, KeyPath
 from rm_sim.scenario.plain import Blame, plain_copy
 from rm_sim.scenario.wording import show
 

@@ -1,0 +1,62 @@
+cmake_minimum_required(VERSION 3.20)
+project(rm_sim C CXX)
+
+find_package(ament_cmake REQUIRED)
+find_package(ament_cmake_python REQUIRED)
+find_package(builtin_interfaces REQUIRED)
+find_package(geometry_msgs REQUIRED)
+find_package(rosidl_default_generators REQUIRED)
+find_package(std_msgs REQUIRED)
+find_package(Python3 REQUIRED COMPONENTS Interpreter Development.Module)
+
+file(GLOB interfaces CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} msg/*.msg srv/*.srv)
+rosidl_generate_interfaces(rm_sim ${interfaces}
+  DEPENDENCIES builtin_interfaces geometry_msgs std_msgs)
+
+# A kernel is a Python file that starts with "# cython:". setup.py builds the same ones for pip.
+file(GLOB_RECURSE modules CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} rm_sim/*.py)
+file(GLOB_RECURSE declarations CONFIGURE_DEPENDS rm_sim/*.pxd)
+ament_get_python_install_dir(python_dir)
+foreach(module ${modules})
+  file(STRINGS ${module} first_line LIMIT_COUNT 1)
+  if(first_line MATCHES "^# cython:")
+    cmake_path(GET module PARENT_PATH folder)
+    cmake_path(GET module STEM stem)
+    string(REPLACE "/" "_" target ${folder}/${stem})
+    add_custom_command(OUTPUT ${target}.c
+      COMMAND Python3::Interpreter -m cython -3 -I ${PROJECT_SOURCE_DIR}
+        ${PROJECT_SOURCE_DIR}/${module} -o ${target}.c
+      DEPENDS ${module} ${declarations})
+    Python3_add_library(${target} MODULE WITH_SOABI ${target}.c)
+    set_target_properties(${target} PROPERTIES OUTPUT_NAME ${stem} LIBRARY_OUTPUT_DIRECTORY ${folder})
+    # Fused multiply-adds would make results depend on the processor.
+    target_compile_options(${target} PRIVATE -O2 -ffp-contract=off -fno-math-errno)
+    install(TARGETS ${target} DESTINATION ${python_dir}/${folder})
+  endif()
+endforeach()
+
+install(DIRECTORY launch rviz DESTINATION share/rm_sim PATTERN "*.pyc" EXCLUDE)
+
+function(install_program name module destination)
+  configure_file(resource/program.py.in programs/${name} @ONLY)
+  install(PROGRAMS ${PROJECT_BINARY_DIR}/programs/${name} DESTINATION ${destination})
+endfunction()
+install_program(rm-sim cli.main bin)
+install_program(rm-sim cli.main lib/rm_sim)
+install_program(simulate_refer_system nodes.referee lib/rm_sim)
+foreach(node actor group light_world visualizer world)
+  install_program(${node} nodes.${node} lib/rm_sim)
+endforeach()
+
+if(BUILD_TESTING)
+  find_package(ament_cmake_pytest REQUIRED)
+  ament_add_pytest_test(pytest test TIMEOUT 1200 WORKING_DIRECTORY ${PROJECT_BINARY_DIR})
+endif()
+
+ament_export_dependencies(rosidl_default_runtime)
+ament_package()
+
+# ament_package() installs the generated rm_sim.msg and rm_sim.srv with an empty __init__.py.
+# The sources join that package afterwards, so that theirs is the one that stays.
+install(DIRECTORY rm_sim/ DESTINATION ${python_dir}/rm_sim PATTERN "*.pyc" EXCLUDE)
+install(DIRECTORY msg/ DESTINATION ${python_dir}/rm_sim/definitions)

@@ -1,0 +1,12 @@
+# Internal. A built-in actor's reply to a tick.
+string name
+uint64 serial
+bool waiting      # alive, but not yet able to answer
+float64 vx
+float64 vy
+float64 wz
+string status
+float64[] report
+Letter[] mail
+string inputs     # JSON: the outside inputs that it applied on this tick
+string said       # JSON: what it published, while a recording is made

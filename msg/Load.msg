@@ -1,0 +1,2 @@
+std_msgs/Header header
+uint32 fruit

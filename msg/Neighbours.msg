@@ -1,0 +1,3 @@
+# The solid bodies around an actor, as an ideal tracker would report them.
+std_msgs/Header header
+Neighbour[] bodies

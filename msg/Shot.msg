@@ -1,0 +1,2 @@
+uint8 robot
+float64 speed

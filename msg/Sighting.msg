@@ -1,0 +1,4 @@
+uint8 robot
+float64 x
+float64 y
+float64 yaw
