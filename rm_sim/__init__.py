@@ -1,1 +1,34 @@
-"""A fast, reproducible 2D robot simulator for ROS 2."""
+"""A fast, reproducible 2D simulator for ROS 2 and plain Python. Start with `rm_sim.load`."""
+
+import importlib
+import os
+import sys
+from typing import TYPE_CHECKING, Any
+
+from rm_sim.errors import ScenarioError
+
+if TYPE_CHECKING:
+    from rm_sim import envs
+    from rm_sim.simulation import Simulation, load
+
+__all__ = ["ScenarioError", "Simulation", "envs", "load"]
+__version__ = "0.1.0"
+
+
+def _is_built(folder: str) -> bool:
+    engine = os.path.join(folder, "engine")
+    return os.path.isdir(engine) and any(name.endswith((".so", ".pyd")) for name in os.listdir(engine))
+
+
+# Python started in a checkout finds the source folder first, which has no kernels or messages.
+if not _is_built(__path__[0]):
+    __path__[:0] = filter(_is_built, (os.path.join(folder, __name__) for folder in sys.path))
+
+
+def __getattr__(name: str) -> Any:
+    """Import on first use, so that a node that needs only rm_sim.msg starts at once."""
+    if name == "envs":
+        return importlib.import_module("rm_sim.envs")
+    if name in ("Simulation", "load"):
+        return getattr(importlib.import_module("rm_sim.simulation"), name)
+    raise AttributeError(f"module 'rm_sim' has no attribute {name!r}")

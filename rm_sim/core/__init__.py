@@ -1,1 +1,1 @@
-"""The contract between the world and its actors, shared by every system and runner."""
+"""What every system is built on: the world, the lockstep protocol and the scene description."""

@@ -1,1 +1,5 @@
-"""Bodies, motion, collision and lidar. Knows nothing of the systems that run on it."""
+"""Bodies, motion, collision, lidar and path planning. Knows nothing of the systems or of ROS.
+
+A file that starts with `# cython:` is a kernel: Python that is compiled at build time. The .pxd
+beside it declares what other kernels may call.
+"""

@@ -10,6 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from rm_sim.engine.poses import relative
+
 FREE = 0
 OCCUPIED = 100
 UNKNOWN = -1
@@ -48,6 +50,16 @@ class OccupancyMap:
         across = np.asarray(row, dtype=np.float64) * self.resolution
         cos, sin = math.cos(yaw), math.sin(yaw)
         return x + along * cos - across * sin, y + along * sin + across * cos
+
+    def cell_at(self, x: float, y: float) -> int | None:
+        """Give the value of the cell under a point, or None off the grid."""
+        along, across, _ = relative(self.origin, (x, y, 0.0))
+        width, height = self.size
+        if not (0 <= along < width and 0 <= across < height):
+            return None
+        rows, columns = self.cells.shape
+        row, column = int(across / self.resolution), int(along / self.resolution)
+        return int(self.cells[min(row, rows - 1), min(column, columns - 1)])
 
     def solid_boxes(self) -> NDArray[np.float64]:
         """List rectangles, as rows of x, y, yaw, length and width, that make the map solid.

@@ -7,3 +7,6 @@ MAX_VALUES = 1_000_000  # with every alias expanded
 MAX_OBSTACLES = 100_000
 MAX_MAP_RUNS = 2_000_000  # unbroken stretches of occupied cells, summed over a map's rows
 MAX_METRES = 100_000
+MAX_BODIES = 100_000
+MAX_BEAMS = 100_000
+MAX_LIGHTS = 10_000

@@ -1,6 +1,7 @@
 """A scenario that has been read and validated."""
 
 import hashlib
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -13,6 +14,7 @@ from rm_sim.errors import ScenarioError
 
 Json = dict[str, Any]
 KeyPath = tuple[str | int, ...]
+ScenarioSource = str | os.PathLike[str] | Mapping[str, Any]
 
 
 @dataclass(frozen=True)

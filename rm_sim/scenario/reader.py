@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from rm_sim.scenario.model import Json, KeyPath, Scenario
+from rm_sim.scenario.model import Json, KeyPath, Scenario, ScenarioSource
 from rm_sim.errors import ScenarioError
 from rm_sim.scenario.document import parse_yaml
 from rm_sim.scenario.nav2_map import build_map, looks_like_map, read_map, speckle_problem
@@ -14,10 +14,8 @@ from rm_sim.scenario.plain import plain_copy
 from rm_sim.scenario.properties import looks_like_properties, parse_properties
 from rm_sim.scenario.schema import VERSION, scenario_schema
 from rm_sim.scenario.text import locate, read_text
-from rm_sim.scenario.validation import fill_blanks, validate, with_defaults
+from rm_sim.scenario.validation import complete
 from rm_sim.scenario.wording import closest, show
-
-ScenarioSource = str | os.PathLike[str] | Mapping[str, Any]
 
 _BUILTIN = Path(__file__).parent / "builtin"
 
@@ -26,11 +24,14 @@ def builtin_names() -> list[str]:
     return sorted(path.stem for path in _BUILTIN.glob("*.yaml"))
 
 
-def read_scenario(source: ScenarioSource, overrides: Mapping[str, Any] | None = None) -> Scenario:
+def read_scenario(
+    source: ScenarioSource, overrides: Mapping[str, Any], sections: Mapping[str, Json]
+) -> Scenario:
     """Read a built-in name, a scenario file, a config.properties, a Nav2 map's YAML or a dict.
 
     `overrides` maps dotted keys, such as "orchard.rows", to values; None removes a key. A file's
     relative paths start at its folder, and those of a dict or an override at the current one.
+    `sections` holds the schema of each system's section.
     """
     draft, folder = _open(source)
     data: Json = plain_copy(draft.data, draft.error)
@@ -38,16 +39,14 @@ def read_scenario(source: ScenarioSource, overrides: Mapping[str, Any] | None = 
     scenario = Scenario(data, draft.source, lines)
     _refuse_newer_version(scenario)
     _anchor_paths(data, folder)
-    for key, value in (overrides or {}).items():
+    for key, value in overrides.items():
         changed = apply_override(data, key, value, scenario.error)
         # The file's lines no longer say where this value came from.
         for path in [p for p in lines if p[: len(changed)] == changed[: len(p)]]:
             del lines[path]
     _inline_orchard_config(scenario)
-    schema = scenario_schema()
-    data = fill_blanks(data, schema)
-    validate(data, schema, scenario.error)
-    scenario = Scenario(with_defaults(data, schema), draft.source, lines)
+    data = complete(data, scenario_schema(sections), scenario.error)
+    scenario = Scenario(data, draft.source, lines)
     _check_obstacles(scenario)
     _inline_map(scenario)
     return scenario

@@ -11,7 +11,14 @@ from rm_sim.scenario.explanations import explain
 from rm_sim.scenario.plain import Blame
 
 
-def validate(data: Json, schema: Json, blame: Blame) -> None:
+def complete(data: Json, schema: Json, blame: Blame) -> Json:
+    """Check `data`, and give a copy that has the schema's defaults."""
+    data = _fill_blanks(data, schema)
+    _validate(data, schema, blame)
+    return _with_defaults(data, schema)
+
+
+def _validate(data: Json, schema: Json, blame: Blame) -> None:
     """Raise the first problem in `data`, preferring an unknown key to what its absence causes."""
     errors = Draft202012Validator(schema).iter_errors(data)
     first = next(errors, None)
@@ -23,7 +30,7 @@ def validate(data: Json, schema: Json, blame: Blame) -> None:
     raise blame(*explain(first))
 
 
-def fill_blanks(value: Any, schema: Json) -> Any:
+def _fill_blanks(value: Any, schema: Json) -> Any:
     """Read a key with nothing after it, such as `orchard:`, as an empty mapping or list."""
     kind = schema.get("type")
     if value is None and kind == "object":
@@ -31,16 +38,16 @@ def fill_blanks(value: Any, schema: Json) -> Any:
     if value is None and kind == "array" and not schema.get("minItems"):
         return []
     if isinstance(value, dict):
-        return {key: fill_blanks(item, _member(schema, key)) for key, item in value.items()}
+        return {key: _fill_blanks(item, _member(schema, key)) for key, item in value.items()}
     if isinstance(value, list) and isinstance(schema.get("items"), dict):
-        return [fill_blanks(item, schema["items"]) for item in value]
+        return [_fill_blanks(item, schema["items"]) for item in value]
     return value
 
 
-def with_defaults(value: Any, schema: Json) -> Any:
+def _with_defaults(value: Any, schema: Json) -> Any:
     """Complete a valid value. Numbers come out as float or int, as the schema types them."""
     for branch in (*schema.get("allOf", ()), *_matching_branch(value, schema)):
-        value = with_defaults(value, branch)
+        value = _with_defaults(value, branch)
     if isinstance(value, dict):
         defaults = {
             key: copy.deepcopy(member["default"])
@@ -48,9 +55,9 @@ def with_defaults(value: Any, schema: Json) -> Any:
             if key not in value and isinstance(member, dict) and "default" in member
         }
         entries = value | defaults
-        return {key: with_defaults(item, _member(schema, key)) for key, item in entries.items()}
+        return {key: _with_defaults(item, _member(schema, key)) for key, item in entries.items()}
     if isinstance(value, list | tuple):
-        return [with_defaults(item, _item(schema, index)) for index, item in enumerate(value)]
+        return [_with_defaults(item, _item(schema, index)) for index, item in enumerate(value)]
     if value is not None and schema.get("type") == "number":
         return float(value)
     if value is not None and schema.get("type") == "integer":

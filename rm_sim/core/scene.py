@@ -1,0 +1,91 @@
+"""One description of what to draw, for rviz2's markers, the window and saved pictures."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from rm_sim.engine.records import Outline, Point, Pose
+
+Color = tuple[int, int, int, int]
+
+PALETTE = {
+    "red": "#f0524f",
+    "orange": "#ff9f43",
+    "yellow": "#ffd93d",
+    "green": "#4cd98a",
+    "cyan": "#3dd6e0",
+    "blue": "#4d96ff",
+    "purple": "#b084f5",
+    "pink": "#ff7eb6",
+    "white": "#f2f4f8",
+    "grey": "#8d96a5",
+}
+
+
+@lru_cache(maxsize=4096)
+def color(name: str, alpha: float = 1.0) -> Color:
+    """Read "#rrggbb" or a name from the palette."""
+    red, green, blue = bytes.fromhex(PALETTE.get(name, name)[1:])
+    return red, green, blue, round(255 * alpha)
+
+
+class Patch(NamedTuple):
+    """A filled shape. rviz2 shows it from the ground up to `height`."""
+
+    outline: Outline
+    color: Color
+    height: float = 0.01
+
+
+class Stroke(NamedTuple):
+    points: Sequence[Point]
+    color: Color
+    width: float
+    height: float = 0.05
+
+
+class Dots(NamedTuple):
+    points: Sequence[Point]
+    color: Color
+    radius: float
+    height: float = 0.05
+
+
+class Label(NamedTuple):
+    """Text centred on a point. `size` is the height of its letters in metres."""
+
+    x: float
+    y: float
+    text: str
+    color: Color
+    size: float
+    height: float = 1.0
+
+
+Figure = Patch | Stroke | Dots | Label
+
+
+class BodyView(NamedTuple):
+    """A body in a snapshot. Recordings store these fields by name."""
+
+    name: str
+    kind: str
+    system: str
+    color: str
+    x: float
+    y: float
+    yaw: float
+    length: float
+    width: float
+    radius: float
+    solid: bool
+    status: str
+    laser: Sequence[float] | None
+
+    @property
+    def pose(self) -> Pose:
+        return self.x, self.y, self.yaw
+
+    @property
+    def outline(self) -> Outline:
+        return Outline(self.x, self.y, self.yaw, self.length, self.width, self.radius)

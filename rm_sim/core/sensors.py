@@ -1,0 +1,61 @@
+"""What the world reports of any body: its pose, its odometry, its scan and its neighbours."""
+
+import math
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rm_sim.core import values
+from rm_sim.core.body import Body, Sensor
+from rm_sim.core.protocol import Topic
+from rm_sim.core.values import Neighbour, Neighbours, Odometry
+from rm_sim.engine.poses import relative
+
+if TYPE_CHECKING:
+    from rm_sim.core.world import World
+
+
+def body_sensors(world: "World", body: Body) -> Iterator[Sensor]:
+    name, base = body.name, body.frame("base_link")
+    yield Sensor(
+        values.ground_truth(name)._replace(child_frame=base),
+        lambda: Odometry.of(*world.space.state(body.row)),
+    )
+    yield Sensor(
+        Topic(f"/{name}/odom", Odometry, frame=body.frame("odom"), child_frame=base),
+        lambda: odometry(world, body),
+    )
+    if laser := body.laser:
+        topic = values.scan(name)._replace(frame=base)
+        yield Sensor(topic, lambda: laser.message(ranges(world, body)))
+    if body.awareness:
+        yield Sensor(values.neighbours(name), lambda: _neighbours(world, body))
+
+
+def odometry(world: "World", body: Body) -> Odometry:
+    x, y, yaw, vx, vy, wz = world.space.state(body.row)
+    return Odometry.of(*relative(body.odom_origin, (x, y, yaw)), vx, vy, wz)
+
+
+def ranges(world: "World", body: Body) -> NDArray[np.float32]:
+    laser = body.laser
+    assert laser is not None
+    found = laser.lidar.scan(world.space, body.row)
+    if laser.noise:
+        found += world.noise(f"{body.name}/scan").normal(0, laser.noise, laser.beams)
+        np.clip(found, 0, laser.range, out=found, where=np.isfinite(found))
+    return found
+
+
+def _neighbours(world: "World", body: Body) -> Neighbours:
+    found = []
+    for row in world.space.neighbours(body.row, body.awareness):
+        other = world.rows[row]
+        x, y, yaw, ahead, aside, _ = world.space.state(row)
+        cos, sin = math.cos(yaw), math.sin(yaw)
+        velocity = ahead * cos - aside * sin, ahead * sin + aside * cos
+        identity = other.name, other.role.kind, other.is_person
+        found.append(Neighbour(*identity, x, y, yaw, *velocity, *other.chassis[:3]))
+    return Neighbours(tuple(found))

@@ -1,0 +1,136 @@
+# cython: boundscheck=False, wraparound=False, initializedcheck=False
+# cython: cdivision=True, infer_types=True
+"""Distances between shapes, and along rays."""
+
+from typing import Any
+
+import cython
+from cython.cimports.libc.math import INFINITY, copysign, cos, fabs, sin, sqrt
+from cython.cimports.rm_sim.engine.records import Gap, Shape, ShapePointer
+
+
+def gap_between(a: Any, b: Any) -> tuple[float, float, float]:
+    """Give the gap between two Outlines, negative if they overlap, and the way from b to a."""
+    first, second = shape_of(a), shape_of(b)
+    found = gap(cython.address(first), cython.address(second))
+    return found.distance, found.x, found.y
+
+
+def shape_of(outline: Any) -> Shape:
+    shape = cython.declare(Shape)
+    shape.x, shape.y = outline.x, outline.y
+    shape.cos, shape.sin = cos(outline.yaw), sin(outline.yaw)
+    shape.half_x, shape.half_y, shape.radius = outline.length / 2, outline.width / 2, outline.radius
+    shape.reach = sqrt(shape.half_x * shape.half_x + shape.half_y * shape.half_y) + shape.radius
+    return shape
+
+
+def point_gap(x: float, y: float, shape: ShapePointer) -> Gap:
+    """Measure from a shape's outline to a point. The distance is negative inside."""
+    along = (x - shape.x) * shape.cos + (y - shape.y) * shape.sin
+    across = (y - shape.y) * shape.cos - (x - shape.x) * shape.sin
+    past_x, past_y = fabs(along) - shape.half_x, fabs(across) - shape.half_y
+    if past_x > 0 and past_y > 0:
+        distance = sqrt(past_x * past_x + past_y * past_y)
+        out_x, out_y = past_x / distance, past_y / distance
+    elif past_x > past_y:
+        distance, out_x, out_y = past_x, 1.0, 0.0
+    else:
+        distance, out_x, out_y = past_y, 0.0, 1.0
+    return _turned(shape, distance - shape.radius, copysign(out_x, along), copysign(out_y, across))
+
+
+def gap(a: ShapePointer, b: ShapePointer) -> Gap:
+    """Measure from b to a. Where they overlap, the distance is minus the depth."""
+    found = cython.declare(Gap)
+    if a.radius > 0:
+        found = point_gap(a.x, a.y, b)
+        found.distance -= a.radius
+        return found
+    if b.radius > 0:
+        return _reversed(gap(b, a))
+    found = _face_gap(a, b)
+    other: Gap = _reversed(_face_gap(b, a))
+    if found.distance <= 0 and other.distance <= 0:
+        return found if found.distance >= other.distance else other
+    found, other = _corner_gap(a, b), _reversed(_corner_gap(b, a))
+    return found if found.distance <= other.distance else other
+
+
+def ray_hit(x: float, y: float, dx: float, dy: float, shape: ShapePointer) -> Gap:
+    """Find how many times (dx, dy) leads to a shape, and the outward normal there.
+
+    A miss gives infinity, and a start inside gives zero.
+    """
+    along = (x - shape.x) * shape.cos + (y - shape.y) * shape.sin
+    across = (y - shape.y) * shape.cos - (x - shape.x) * shape.sin
+    step_x, step_y = dx * shape.cos + dy * shape.sin, dy * shape.cos - dx * shape.sin
+    miss: Gap = Gap(INFINITY, 0, 0)
+    if shape.radius > 0:
+        outside = along * along + across * across - shape.radius * shape.radius
+        closing = -(along * step_x + across * step_y)
+        spread = closing * closing - outside * (step_x * step_x + step_y * step_y)
+        if outside <= 0:
+            return Gap(0, 0, 0)
+        if closing <= 0 or spread < 0:
+            return miss
+        enter = outside / (closing + sqrt(spread))
+        along, across = along + enter * step_x, across + enter * step_y
+        return _turned(shape, enter, along / shape.radius, across / shape.radius)
+    # Dividing by a zero step gives infinities of the right signs.
+    enter_x = (-copysign(shape.half_x, step_x) - along) / step_x
+    leave_x = (copysign(shape.half_x, step_x) - along) / step_x
+    enter_y = (-copysign(shape.half_y, step_y) - across) / step_y
+    leave_y = (copysign(shape.half_y, step_y) - across) / step_y
+    if not (enter_x <= leave_y and enter_y <= leave_x and leave_x >= 0 and leave_y >= 0):
+        return miss
+    if enter_x < 0 and enter_y < 0:
+        return Gap(0, 0, 0)
+    if enter_x > enter_y:
+        return _turned(shape, enter_x, -copysign(1, step_x), 0)
+    return _turned(shape, enter_y, 0, -copysign(1, step_y))
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def _face_gap(a: ShapePointer, b: ShapePointer) -> Gap:
+    """Find the face of box b that box a stands farthest outside."""
+    aligned = fabs(a.cos * b.cos + a.sin * b.sin)
+    crossed = fabs(a.sin * b.cos - a.cos * b.sin)
+    along = (a.x - b.x) * b.cos + (a.y - b.y) * b.sin
+    across = (a.y - b.y) * b.cos - (a.x - b.x) * b.sin
+    past_x = fabs(along) - b.half_x - a.half_x * aligned - a.half_y * crossed
+    past_y = fabs(across) - b.half_y - a.half_x * crossed - a.half_y * aligned
+    if past_x > past_y:
+        return _turned(b, past_x, copysign(1, along), 0)
+    return _turned(b, past_y, 0, copysign(1, across))
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def _corner_gap(a: ShapePointer, b: ShapePointer) -> Gap:
+    """Find the corner of box a that is nearest to b."""
+    nearest: Gap = Gap(INFINITY, 0, 0)
+    corner: cython.int
+    for corner in range(4):
+        along = a.half_x if corner & 1 else -a.half_x
+        across = a.half_y if corner & 2 else -a.half_y
+        x, y = a.x + along * a.cos - across * a.sin, a.y + along * a.sin + across * a.cos
+        found = point_gap(x, y, b)
+        if found.distance < nearest.distance:
+            nearest = found
+    return nearest
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _turned(shape: ShapePointer, distance: float, x: float, y: float) -> Gap:
+    return Gap(distance, x * shape.cos - y * shape.sin, x * shape.sin + y * shape.cos)
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _reversed(found: Gap) -> Gap:
+    return Gap(found.distance, -found.x, -found.y)

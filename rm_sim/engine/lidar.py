@@ -1,0 +1,127 @@
+# cython: boundscheck=False, wraparound=False, initializedcheck=False
+# cython: cdivision=True, infer_types=True
+"""Laser scans. Each shape in range is tested only against the beams that it covers."""
+
+import math
+
+import cython
+import numpy as np
+from cython.cimports.libc.math import INFINITY, M_PI, atan2, ceil, fabs, floor, sqrt
+from cython.cimports.rm_sim.engine.records import Doubles, Floats, ShapePointer
+from cython.cimports.rm_sim.engine.space import Space
+
+from rm_sim.engine.records import Records
+
+SEAM = cython.declare(cython.double, 1e-11)  # radians; closes the cracks between touching boxes
+
+
+@cython.final
+@cython.cclass
+class Lidar:
+    """A fan of beams from a body's centre. A full circle starts at -pi and has no beam twice."""
+
+    beams = cython.declare(cython.int, visibility="readonly")
+    max_range = cython.declare(cython.double, visibility="readonly")
+    first_angle = cython.declare(cython.double, visibility="readonly")
+    spacing = cython.declare(cython.double, visibility="readonly")
+    cos: Doubles
+    sin: Doubles
+    nearest: Doubles
+
+    def __init__(self, beams: int, max_range: float, field_of_view: float = math.tau) -> None:
+        self.beams, self.max_range = beams, max_range
+        if field_of_view >= math.tau - 1e-3:
+            self.first_angle, self.spacing = -math.pi, math.tau / beams
+        else:
+            self.first_angle = -field_of_view / 2 if beams > 1 else 0.0
+            self.spacing = field_of_view / max(1, beams - 1)
+        angles = [self.first_angle + self.spacing * beam for beam in range(beams)]
+        self.cos = np.array([math.cos(angle) for angle in angles])
+        self.sin = np.array([math.sin(angle) for angle in angles])
+        self.nearest = np.empty(beams)
+
+    def scan(self, space: Space, row: cython.int) -> Records:
+        """Give a body's ranges as float32, with +inf for no return."""
+        ranges = np.empty(self.beams, np.float32)
+        out: Floats = ranges
+        eye = cython.address(space._body(row).shape)
+        beam: cython.int
+        index: cython.int
+        for beam in range(self.beams):
+            self.nearest[beam] = INFINITY
+        for index in range(space.gather(eye.x, eye.y, self.max_range, row, True)):
+            if space.near[index].radius > 0:
+                self._disc(eye, space.near[index])
+            else:
+                self._box(eye, space.near[index])
+        for beam in range(self.beams):
+            out[beam] = self.nearest[beam] if self.nearest[beam] <= self.max_range else INFINITY
+        return ranges
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def _disc(self, eye: ShapePointer, disc: ShapePointer) -> cython.void:
+        x = (disc.x - eye.x) * eye.cos + (disc.y - eye.y) * eye.sin
+        y = (disc.y - eye.y) * eye.cos - (disc.x - eye.x) * eye.sin
+        tangent = x * x + y * y - disc.radius * disc.radius  # squared
+        if tangent <= 0 or tangent > self.max_range * (self.max_range + 2 * disc.radius):
+            return
+        # The tangent of an angle is never less than the angle, and is cheaper.
+        bearing, spread = atan2(y, x), min(M_PI / 2, disc.radius / sqrt(tangent))
+        lap: cython.int
+        beam: cython.int
+        for lap in range(-1, 2):
+            middle = bearing + lap * 2 * M_PI
+            for beam in range(self._from(middle - spread), self._until(middle + spread)):
+                ahead = x * self.cos[beam] + y * self.sin[beam]
+                if ahead * ahead >= tangent:
+                    distance = ahead - sqrt(ahead * ahead - tangent)
+                    self.nearest[beam] = min(self.nearest[beam], distance)
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def _box(self, eye: ShapePointer, box: ShapePointer) -> cython.void:
+        along = (eye.x - box.x) * box.cos + (eye.y - box.y) * box.sin
+        across = (eye.y - box.y) * box.cos - (eye.x - box.x) * box.sin
+        cos, sin = box.cos * eye.cos + box.sin * eye.sin, box.sin * eye.cos - box.cos * eye.sin
+        side = 1.0 if along < 0 else -1.0
+        self._face(side * cos, side * sin, fabs(along) - box.half_x, -side * across, box.half_y)
+        side = 1.0 if across < 0 else -1.0
+        self._face(-side * sin, side * cos, fabs(across) - box.half_y, side * along, box.half_x)
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def _face(self, x: float, y: float, depth: float, middle: float, half: float) -> cython.void:
+        """Meet a face that lies `depth` along the unit vector (x, y), and `middle` to its left."""
+        if not 1e-6 < depth <= self.max_range or fabs(middle) - half > self.max_range:
+            return
+        right, left = middle - half, middle + half
+        start = atan2(depth * y + right * x, depth * x - right * y) - SEAM
+        end = atan2(depth * y + left * x, depth * x - left * y) + SEAM
+        if end < start:
+            end += 2 * M_PI
+        lap: cython.int
+        beam: cython.int
+        for lap in range(2):
+            shift = lap * 2 * M_PI
+            for beam in range(self._from(start - shift), self._until(end - shift)):
+                distance = depth / fabs(x * self.cos[beam] + y * self.sin[beam])
+                self.nearest[beam] = min(self.nearest[beam], distance)
+
+    @cython.cfunc
+    @cython.inline
+    @cython.exceptval(check=False)
+    def _from(self, angle: float) -> cython.int:
+        beam = (angle - self.first_angle) / self.spacing
+        if beam <= 0 or beam >= self.beams:
+            return 0 if beam <= 0 else self.beams
+        return cython.cast(cython.int, ceil(beam))
+
+    @cython.cfunc
+    @cython.inline
+    @cython.exceptval(check=False)
+    def _until(self, angle: float) -> cython.int:
+        beam = (angle - self.first_angle) / self.spacing
+        if beam < 0 or beam >= self.beams:
+            return 0 if beam < 0 else self.beams
+        return cython.cast(cython.int, floor(beam)) + 1

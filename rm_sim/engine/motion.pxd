@@ -1,0 +1,6 @@
+from rm_sim.engine.records cimport Body, Shape, Stride
+
+cdef Stride plan_stride(Body* body, double step) noexcept
+cdef double stride_range(Body* body, Stride stride) noexcept
+cdef bint is_within(Shape* other, double x, double y, double distance) noexcept
+cdef void take_stride(Body* body, Stride stride, Shape** near, int count, double step) noexcept
