@@ -9,9 +9,10 @@ from rm_sim.errors import ScenarioError
 
 if TYPE_CHECKING:
     from rm_sim import envs
+    from rm_sim.arena.bots.base import Action, Bot
     from rm_sim.simulation import Simulation, load
 
-__all__ = ["ScenarioError", "Simulation", "envs", "load"]
+__all__ = ["Action", "Bot", "ScenarioError", "Simulation", "envs", "load"]
 __version__ = "0.1.0"
 
 
@@ -29,6 +30,8 @@ def __getattr__(name: str) -> Any:
     """Import on first use, so that a node that needs only rm_sim.msg starts at once."""
     if name == "envs":
         return importlib.import_module("rm_sim.envs")
+    if name in ("Action", "Bot"):
+        return getattr(importlib.import_module("rm_sim.arena.bots.base"), name)
     if name in ("Simulation", "load"):
         return getattr(importlib.import_module("rm_sim.simulation"), name)
     raise AttributeError(f"module 'rm_sim' has no attribute {name!r}")

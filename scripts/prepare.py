@@ -21,6 +21,7 @@ from typing import NoReturn
 
 ROOT = Path(__file__).resolve().parent.parent
 REQUIREMENTS = ROOT / "scripts" / "requirements"
+FOLDERS = ("rm_sim", "launch", "rviz", "msg", "srv", "resource")
 NEWEST_PYTHON = {"kilted": (3, 14), "jazzy": (3, 12)}  # Jazzy's numpy 1.26 ends at 3.12
 
 
@@ -120,7 +121,13 @@ class Workspace:
         for link in (self.home / "install").rglob("*"):
             if link.is_symlink() and not link.exists():
                 link.unlink()
-        packages = [ROOT] if self.sourced else [ROOT, ROOT / "scripts" / "tf2_msgs"]
+        # CMake refuses to export headers that lie under the source folder, as the venv's would.
+        package = self.home / "package"
+        shutil.rmtree(package, ignore_errors=True)
+        package.mkdir()
+        for name in (*FOLDERS, "CMakeLists.txt", "package.xml", "pyproject.toml", "test"):
+            (package / name).symlink_to(ROOT / name)
+        packages = [package] if self.sourced else [package, ROOT / "scripts" / "tf2_msgs"]
         self.run(
             *("bash", "-ec", f'{self.venv_activation()}\nexec "$@"', "bash"),
             *(self.python, "-m", "colcon", "--log-base", self.home / "log", "build"),
@@ -162,7 +169,7 @@ class Workspace:
 
 def build_inputs() -> tuple[list[Path], list[Path]]:
     """List the files whose contents need a build, and those that are installed as links."""
-    folders = ("rm_sim", "launch", "rviz", "msg", "srv", "resource", "scripts/tf2_msgs")
+    folders = (*FOLDERS, "scripts/tf2_msgs")
     files = [path for folder in folders for path in sorted((ROOT / folder).rglob("*"))]
     linked = [path for path in files if path.suffix in (".py", ".yaml", ".rviz")]
     built = [path for path in files if path.suffix in (".pxd", ".msg", ".srv", ".in")]

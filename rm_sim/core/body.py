@@ -1,7 +1,7 @@
 """A role's physical presence, and the sensors that any body can carry."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, NamedTuple
@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from rm_sim.core.protocol import Role, Topic
 from rm_sim.core.values import LaserScan
 from rm_sim.engine.lidar import Lidar
-from rm_sim.engine.records import Area, Chassis, Pose
+from rm_sim.engine.records import Area, Chassis, Point, Pose
 from rm_sim.scenario.model import KeyPath
 
 shared_lidar = cache(Lidar)
@@ -54,6 +54,7 @@ class Body:
     awareness: float = 0.0  # how far it tracks its neighbours
     is_person: bool = False
     is_robot: bool = False  # has safety figures
+    spots: Sequence[Point] = ()  # if any, the only places in the area that it may start
     row: int = -1
     odom_origin: Pose = (0.0, 0.0, 0.0)
 

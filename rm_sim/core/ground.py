@@ -22,7 +22,7 @@ class Ground:
     def __init__(self, scenario: Scenario, kinds: Iterable[type[System]]) -> None:
         self.scenario = scenario
         self.systems = {k.section: k(scenario) for k in kinds if k.section in scenario.data}
-        self.obstacles = [_obstacle(entry) for entry in scenario.data["obstacles"]]
+        self.obstacles = obstacles_of(scenario)
         size = scenario.data.get("world", {}).get("size")
         self.edges = Area.around(0, 0, *size) if size else None
         self.walls = self.edges.walls(WALL_THICKNESS) if self.edges else []
@@ -63,6 +63,10 @@ def area_around(points: Iterable[list[float]]) -> Area | None:
     """Give the open ground around some points, if there are any."""
     areas = [Area.around(point[0], point[1], 0, 0) for point in points]
     return Area.covering(areas).grown(OPEN_MARGIN) if areas else None
+
+
+def obstacles_of(scenario: Scenario) -> list[Outline]:
+    return [_obstacle(entry) for entry in scenario.data["obstacles"]]
 
 
 def _obstacle(entry: Json) -> Outline:

@@ -1,7 +1,5 @@
 """Everything that the outside can do to a world. Each input is checked, applied and logged."""
 
-import math
-
 from rm_sim.core.placement import why_not_at
 from rm_sim.core.protocol import STOP, Input
 from rm_sim.core.system import Handler
@@ -64,8 +62,7 @@ def _missing(kind: str) -> str:
 def _command(world: World, given: Input) -> None:
     body = world.body(given.target)
     twist = given.number("vx"), given.number("vy"), given.number("wz")
-    until = world.tick.time + given.number("timeout") if "timeout" in given.data else math.inf
-    world.take_over(body, until)
+    world.take_over(body, given.until(world.tick.time))
     world.space.command(body.row, *twist)
 
 
@@ -100,11 +97,13 @@ def _spawn(world: World, given: Input) -> str:
     except ScenarioError:
         world.next_number = numbers  # a refusal is not recorded, so it must not use up a name
         raise
+    world.recast()
     return body.name
 
 
 def _delete(world: World, given: Input) -> None:
     world.remove_body(world.body(given.target))
+    world.recast()
 
 
 def _drop(world: World, given: Input) -> None:

@@ -22,10 +22,7 @@ def why_not_at(world: "World", body: Body, pose: Pose) -> str | None:
     if not world.ground.is_inside(x, y) or max(abs(x), abs(y)) > 1e8:
         return f"{place} would be outside the world. Choose a spot within its edges"
     if wrap is not None and not wrap.holds(x, y):
-        return (
-            f"{place} would be outside its area. Choose x from {wrap.left:g} to {wrap.right:g} "
-            f"and y from {wrap.bottom:g} to {wrap.top:g}"
-        )
+        return f"{place} would be outside its area. Choose {wrap}"
     row = world.space.obstruction(body.chassis.at(*pose), body.row, body.chassis.solid)
     if row is None:
         return None
@@ -39,6 +36,8 @@ def free_pose(world: "World", body: Body, area: Area) -> Pose | None:
     room = body.chassis.at(0, 0, 0).reach + ELBOW_ROOM
     for _ in range(TRIES):
         x, y = random.uniform(area.left, area.right), random.uniform(area.bottom, area.top)
+        if body.spots:
+            x, y = body.spots[random.integers(len(body.spots))]
         disc = Outline(x, y, radius=room)
         is_free = world.space.obstruction(disc, FIXED, body.chassis.solid) is None
         if is_free and world.ground.is_floor(x, y):

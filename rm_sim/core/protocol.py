@@ -56,6 +56,10 @@ class Input(NamedTuple):
             raise ScenarioError(f"{subject}: {key} is {value!r}. Give a finite number")
         return float(value)
 
+    def until(self, now: float) -> float:
+        """Give the time at which a command lapses."""
+        return now + self.number("timeout") if "timeout" in self.data else math.inf
+
 
 class Answer(NamedTuple):
     twist: Twist = STOP

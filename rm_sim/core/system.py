@@ -7,7 +7,7 @@ from rm_sim.core.body import Body, Sensor
 from rm_sim.core.protocol import Actor, Answer, Input, Role
 from rm_sim.core.scene import BodyView, Figure
 from rm_sim.engine.occupancy import OccupancyMap
-from rm_sim.engine.records import Area, Outline
+from rm_sim.engine.records import Area, Outline, Pose
 from rm_sim.scenario.model import Json, KeyPath, Scenario
 
 if TYPE_CHECKING:
@@ -26,6 +26,7 @@ class System:
 
     area: Area | None = None
     fixed: Sequence[Outline] = ()
+    frames: Mapping[str, Pose] = {}  # TF frames of its own, fixed in `map`
 
     def __init__(self, scenario: Scenario) -> None:
         """Lay out what never changes. Actors' and viewers' processes do this too."""
@@ -51,6 +52,9 @@ class System:
 
     def start(self, world: "World") -> None:
         """Begin a run, with the cast in place."""
+
+    def recast(self, world: "World") -> None:
+        """Take note of which bodies there are: after start(), and after each spawn or delete."""
 
     def receive(self, answers: Mapping[str, Answer]) -> None:
         """Take note of a tick's answers as soon as all are in."""
@@ -94,6 +98,10 @@ class System:
     def paint(self, state: Json, bodies: Sequence[BodyView]) -> Iterable[Figure]:
         """Draw what changes, on top of this system's bodies."""
         return ()
+
+    def describe(self, ground: "Ground", state: Json, body: BodyView) -> str:
+        """Say more of one of this system's bodies, when it is selected."""
+        return ""
 
     def glow(self, ground: "Ground", state: Json) -> OccupancyMap | None:
         """Give a grid of brightness from 0 to 100: the same object for as long as it holds."""

@@ -1,13 +1,16 @@
 """What bodies sense, exactly as it arrives over ROS, so that both runners see the same bits."""
 
 import math
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rm_sim.core.protocol import Topic
 from rm_sim.engine.records import Outline, Pose
+
+if TYPE_CHECKING:
+    from typing_extensions import Self
 
 
 class Odometry(NamedTuple):
@@ -22,7 +25,7 @@ class Odometry(NamedTuple):
     wz: float = 0.0
 
     @classmethod
-    def of(cls, x: float, y: float, yaw: float, *velocity: float) -> "Odometry":
+    def of(cls, x: float, y: float, yaw: float, *velocity: float) -> "Self":
         return cls(x, y, math.sin(yaw / 2), math.cos(yaw / 2), *velocity)
 
     @property

@@ -52,6 +52,7 @@ class World:
         self.answers: Mapping[str, Answer] = {}
         self.next_number: dict[str, int] = {}
         self._hash = hashlib.sha256()
+        self.tick = self.tick._replace(number=0, time=0.0)
         self.space.clear()
         self.cast_version += 1
         cast = [part for system in self.systems for part in system.cast(self)]
@@ -65,8 +66,13 @@ class World:
         self._check_externals()
         for system in self.systems:
             system.start(self)
+        self.recast()
         self._roster_version = 0
         self._begin(0, self.tick.resets + 1, ())
+
+    def recast(self) -> None:
+        for system in self.systems:
+            system.recast(self)
 
     def sense(self, topic: str) -> Any:
         """Read a sensor. Nothing is worked out for a topic that nobody asks for."""
@@ -206,26 +212,26 @@ class World:
 
     def _starting_pose(self, body: Body) -> Pose:
         if len(self.rows) >= MAX_BODIES:
-            raise self._refusal(body.path, f"passes the limit of {MAX_BODIES:,} bodies. Use fewer")
+            raise self.refusal(body.path, f"passes the limit of {MAX_BODIES:,} bodies. Use fewer")
         if body.name in RESERVED_NAMES:
-            raise self._refusal(body.path, f"the name {body.name} is reserved. Choose another")
+            raise self.refusal(body.path, f"the name {body.name} is reserved. Choose another")
         if body.name in self.roles:
-            raise self._refusal(body.path, f"the name {body.name} is taken. Choose another")
+            raise self.refusal(body.path, f"the name {body.name} is taken. Choose another")
         if not isinstance(body.start, Area):
             if problem := why_not_at(self, body, body.start):
-                raise self._refusal(body.path, problem)
+                raise self.refusal(body.path, problem)
             return body.start
         pose = free_pose(self, body, body.start)
         if pose is None:
-            raise self._refusal(body.path, f"found no room for {body.name}. Use fewer, or more space")
+            raise self.refusal(body.path, f"found no room for {body.name}. Use fewer, or more space")
         return pose
 
-    def _refusal(self, path: KeyPath, problem: str) -> ScenarioError:
+    def refusal(self, path: KeyPath, problem: str) -> ScenarioError:
         return self.ground.scenario.error(path, problem) if path else ScenarioError(problem)
 
     def _enrol(self, role: Role, path: KeyPath) -> Role:
         if role.name in self.roles:
-            raise self._refusal(path, f"the name {role.name} is taken. Choose another")
+            raise self.refusal(path, f"the name {role.name} is taken. Choose another")
         control = self.ground.scenario.data["external"].get(role.name)
         if control is not None:
             role = role._replace(external=True, settings={**role.settings, **control})
@@ -237,9 +243,9 @@ class World:
         for name, control in self.ground.scenario.data["external"].items():
             path = ("external", name)
             if name not in self.roles:
-                raise self._refusal(path, f"is not an actor here. {_hint(name, self.roles)}")
+                raise self.refusal(path, f"is not an actor here. {_hint(name, self.roles)}")
             if name not in self.bodies and control["lockstep"]:
-                raise self._refusal(path, "has no body to command, so set lockstep: false")
+                raise self.refusal(path, "has no body to command, so set lockstep: false")
 
 
 def _hint(name: object, names: Mapping[str, Any]) -> str:

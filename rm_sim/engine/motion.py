@@ -98,7 +98,7 @@ def _slide(
     for attempt in range(3):
         first: Gap = Gap(1, 0, 0)
         for index in range(count):
-            contact = _sweep(shape[0], dx, dy, near[index])
+            contact = sweep(shape[0], dx, dy, near[index])
             if contact.distance < first.distance:
                 first = contact
         shape.x += dx * first.distance
@@ -110,9 +110,7 @@ def _slide(
     return False
 
 
-@cython.cfunc
-@cython.exceptval(check=False)
-def _sweep(moved: Shape, dx: float, dy: float, other: ShapePointer) -> Gap:
+def sweep(moved: Shape, dx: float, dy: float, other: ShapePointer) -> Gap:
     """Find the share of (dx, dy) that is free, and the normal of the contact.
 
     The gap between convex shapes is convex along a line, so Newton's steps never overshoot.

@@ -54,6 +54,9 @@ class Area(NamedTuple):
     def centre(self) -> Point:
         return (self.left + self.right) / 2, (self.bottom + self.top) / 2
 
+    def __str__(self) -> str:
+        return f"x from {self.left:g} to {self.right:g} and y from {self.bottom:g} to {self.top:g}"
+
     def holds(self, x: float, y: float) -> bool:
         return self.left <= x <= self.right and self.bottom <= y <= self.top
 
@@ -83,6 +86,9 @@ class Outline(NamedTuple):
     @property
     def reach(self) -> float:
         return math.hypot(self.length, self.width) / 2 + self.radius
+
+    def moved(self, dx: float, dy: float) -> "Outline":
+        return self._replace(x=self.x + dx, y=self.y + dy)
 
 
 def pack(shapes: Iterable[Outline] | NDArray[np.float64]) -> Records:

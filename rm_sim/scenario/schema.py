@@ -1,10 +1,11 @@
 """The JSON schema of a scenario, and the pieces that systems build their sections from."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
+from rm_sim.engine.records import Area, Pose
 from rm_sim.scenario.limits import MAX_BEAMS, MAX_METRES, MAX_OBSTACLES
-from rm_sim.scenario.model import Json
+from rm_sim.scenario.model import Json, KeyPath
 
 VERSION = 1
 
@@ -45,6 +46,21 @@ def record(*required: str, **properties: Json) -> Json:
 
 def optional(schema: Json, default: object) -> Json:
     return schema if default is None else schema | {"default": default}
+
+
+def entries(value: int | list[Json], path: KeyPath) -> Iterator[tuple[Json, KeyPath]]:
+    """Go through a value of `count_or_listing`, giving each entry with its path."""
+    if isinstance(value, int):
+        return (({}, path) for _ in range(value))
+    return ((entry, (*path, index)) for index, entry in enumerate(value))
+
+
+def pose_or(entry: Json, area: Area) -> Pose | Area:
+    """Give an entry's pose, or else the area in which to find it one."""
+    if "pose" not in entry:
+        return area
+    x, y, yaw = entry["pose"]
+    return x, y, yaw
 
 
 COORDINATE = number(-100 * MAX_METRES, 100 * MAX_METRES)  # room for UTM coordinates

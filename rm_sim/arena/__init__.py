@@ -1,0 +1,1 @@
+"""The RoboMaster arena: its fields, combat, referee and bots."""

@@ -1,0 +1,1 @@
+"""The strategies that play the arena's robots."""

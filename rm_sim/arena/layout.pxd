@@ -1,0 +1,11 @@
+cimport cython
+
+from rm_sim.arena.records cimport Layout
+
+
+@cython.final
+cdef class Arena:
+    cdef Layout layout
+
+
+cdef double first_block(Layout* layout, int first, double x, double y, double dx, double dy) noexcept

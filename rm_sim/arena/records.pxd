@@ -1,0 +1,116 @@
+# One arena's state. A batch is an array of these.
+
+from libc.math cimport M_PI, cos, log, sqrt
+
+from rm_sim.engine.records cimport Shape
+
+cdef enum:
+    MAX_SHAPES = 100
+    MAX_ROUNDS = 256
+    MAX_HITS = 64
+
+# The slots of a cell's state.
+cdef enum:
+    OCCUPIED, CANT_MOVE, CANT_SHOOT, RED_HEALTH, BLUE_HEALTH, RED_BULLET, BLUE_BULLET
+
+cdef enum:
+    UNDECIDED, RED_WINS, BLUE_WINS, DRAWN
+
+# Filled by name from rules.py.
+cdef struct Rules:
+    double match_time, redraw_period, health, health_gain, bullet_gain, debuff_time
+    double max_speed, max_side_speed, max_turn_rate, gimbal_limit, gimbal_speed
+    double fire_rate, max_shot_speed, spread, sight_noise
+    double plate_width, plate_interval, plate_min_speed, collision_damage
+    double heat, heat_period, heat_limit, heat_penalty, heat_cap, overheat_penalty
+    double cooling, low_health, low_health_cooling
+    double size[2]
+    double bullets[4]
+    double cells[6][2]
+    double cell_size[2]
+    double plate_damage[3]
+    double speed_limits[3]
+    double speed_penalties[3]
+
+# The rules with their walls and blocks, placed in the map frame.
+cdef struct Layout:
+    Rules rules
+    double step, x, y
+    int shape_count
+    Shape shapes[MAX_SHAPES]
+    bint is_low[MAX_SHAPES]
+
+cdef struct Chance:
+    double seed, draws
+
+# Doubles throughout, so that the referee can report it as an array.
+cdef struct Score:
+    Chance chance
+    double match, ticks, time, redraws, settlements, running, winner
+    double health[4]
+    double bullets[4]
+    double heat[4]
+    double may_move[4]
+    double may_shoot[4]
+    double move_debuff_time[4]
+    double shoot_debuff_time[4]
+    double move_debuff_end[4]
+    double shoot_debuff_end[4]
+    double damage[2]
+    double cell_type[6]
+    double cell_used[6]
+
+cdef struct Round:
+    double x, y, vx, vy, age
+    long long shooter
+
+cdef struct Blow:
+    int robot, plate, shooter
+
+cdef struct Fight:
+    Chance chance
+    double ticks
+    double gimbal[4]
+    double aim[4]
+    double trigger[4]
+    double loaded_at[4]
+    double plate_time[4][4]
+    double before[4][2]
+    double shot_speed[4]
+    int blow_count, round_count
+    Blow blows[MAX_HITS]
+    char touching[4][MAX_SHAPES + 4]
+    Round rounds[MAX_ROUNDS]
+
+# Who sees whom, and where each team believes each robot to be.
+cdef struct Sight:
+    bint sees[4][4]
+    double x[4]
+    double y[4]
+
+ctypedef Shape* NearShapes[MAX_SHAPES + 4]
+ctypedef Rules* RulesPointer
+ctypedef Layout* LayoutPointer
+ctypedef Score* ScorePointer
+ctypedef Round* RoundPointer
+ctypedef Fight* FightPointer
+ctypedef Sight* SightPointer
+ctypedef double* DoublePointer
+ctypedef float* FloatPointer
+ctypedef char* CharPointer
+ctypedef unsigned char[:, ::1] ByteRows
+
+
+cdef inline double uniform(Chance* chance) noexcept:
+    """Draw from [0, 1) by SplitMix64, whose only state is a count."""
+    chance.draws += 1
+    cdef unsigned long long bits = <unsigned long long>chance.seed
+    bits += <unsigned long long>chance.draws * 0x9E3779B97F4A7C15ULL
+    bits = (bits ^ (bits >> 30)) * 0xBF58476D1CE4E5B9ULL
+    bits = (bits ^ (bits >> 27)) * 0x94D049BB133111EBULL
+    return ((bits ^ (bits >> 31)) >> 11) * 1.1102230246251565e-16
+
+
+cdef inline double normal(Chance* chance) noexcept:
+    cdef double radius = sqrt(-2 * log(1 - uniform(chance)))
+    return radius * cos(2 * M_PI * uniform(chance))

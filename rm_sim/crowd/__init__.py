@@ -1,0 +1,1 @@
+"""Visitors who can be put on any map."""

@@ -1,0 +1,1 @@
+"""The light world: a field of light, and Braitenberg vehicles that steer by it."""

@@ -1,0 +1,1 @@
+"""The orchard: its rows, its people and dogs, and the robots that harvest it."""

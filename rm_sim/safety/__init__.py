@@ -1,0 +1,1 @@
+"""How safely each robot moves among people, and the limits that a scenario sets on that."""

@@ -1,0 +1,37 @@
+"""The limits that a scenario can set on a robot."""
+
+from collections.abc import Callable
+
+from rm_sim.engine.records import Records
+from rm_sim.scenario import schema as s
+
+SCHEMA = s.record(
+    robot=s.NAME,
+    max_collisions=s.integer(0, 10**9),
+    min_distance=s.number(0, 1000),
+    goal_within=s.number(0, 1e9),
+)
+
+
+def _collisions(tally: Records, limit: float, time: float, is_last: bool) -> str | None:
+    count = int(tally["into_people"] + tally["by_people"])
+    return f"collided with a person (collision {count})" if count > limit else None
+
+
+def _distance(tally: Records, limit: float, time: float, is_last: bool) -> str | None:
+    closest = tally["closest"]
+    return f"came within {closest:.3f} m of a person" if closest < limit else None
+
+
+def _goal(tally: Records, limit: float, time: float, is_last: bool) -> str | None:
+    if tally["reached_at"] <= limit + 1e-9 or not (is_last or time >= limit - 1e-9):
+        return None
+    return f"was still {tally['to_goal']:.2f} m from its goal"
+
+
+# Each says how the robot broke the limit, if it has.
+CHECKS: dict[str, Callable[[Records, float, float, bool], str | None]] = {
+    "max_collisions": _collisions,
+    "min_distance": _distance,
+    "goal_within": _goal,
+}

@@ -1,0 +1,2 @@
+version: 1
+arena: {rules: classic, red: hunter, blue: hunter}

@@ -1,0 +1,2 @@
+version: 1
+light: {lights: 2, vehicles: 4}
