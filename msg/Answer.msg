@@ -1,7 +1,9 @@
 # Internal. A built-in actor's reply to a tick.
+string run
 string name
 uint64 serial
 bool waiting      # alive, but not yet able to answer
+string error      # why it cannot go on
 float64 vx
 float64 vy
 float64 wz

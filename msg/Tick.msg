@@ -5,6 +5,7 @@ uint32 resets
 string[] roster         # who takes part
 
 # The rest is internal.
+string run              # tells one world from another
 uint64 serial           # ticks since the world started
 uint32 cast             # the version of /sim/cast that holds
 Letter[] mail           # what was said on the previous tick

@@ -1,5 +1,7 @@
 """The errors that are reported in a line, with no traceback."""
 
+import importlib.util
+
 
 class ScenarioError(ValueError):
     """Bad input. The message names the file, the place and the mend."""
@@ -11,3 +13,17 @@ class StrategyError(RuntimeError):
     def __init__(self, message: str, robot: int = -1) -> None:
         super().__init__(message)
         self.robot = robot
+
+
+class OutputError(RuntimeError):
+    """A result could not be written."""
+
+
+def needs_extra(extra: str, *modules: str) -> None:
+    """Say what to install for an optional feature."""
+    missing = [module for module in modules if importlib.util.find_spec(module) is None]
+    if missing:
+        raise ScenarioError(
+            f"this needs {' and '.join(missing)}. Run it through scripts/with-ros, "
+            f"or in the checkout: pip install '.[{extra}]'"
+        )

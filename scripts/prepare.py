@@ -117,7 +117,7 @@ class Workspace:
                 path.write_text(text)
 
     def build(self) -> None:
-        say("building rm_sim")
+        say("building rm_sim (a minute or two the first time)")
         for link in (self.home / "install").rglob("*"):
             if link.is_symlink() and not link.exists():
                 link.unlink()
@@ -130,6 +130,7 @@ class Workspace:
         packages = [package] if self.sourced else [package, ROOT / "scripts" / "tf2_msgs"]
         self.run(
             *("bash", "-ec", f'{self.venv_activation()}\nexec "$@"', "bash"),
+            *("env", f"MAKEFLAGS=-j{os.cpu_count()}"),  # colcon's own idles cores
             *(self.python, "-m", "colcon", "--log-base", self.home / "log", "build"),
             *("--base-paths", *packages, "--merge-install", "--symlink-install"),
             *("--build-base", self.home / "build", "--install-base", self.home / "install"),

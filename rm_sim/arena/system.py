@@ -40,6 +40,7 @@ class ArenaSystem(System):
         blue=STRATEGY,
         **rules.SCHEMA,
     )
+    trail_time = 1.5
     area: Area
 
     def __init__(self, scenario: Scenario) -> None:

@@ -24,6 +24,8 @@ class System:
     schema: ClassVar[Json]
     spawns: ClassVar[tuple[str, Json] | None] = None  # a kind of body, and its entry's schema
 
+    trail_time: ClassVar[float] = 60.0  # seconds of each body's past that viewers draw
+
     area: Area | None = None
     fixed: Sequence[Outline] = ()
     frames: Mapping[str, Pose] = {}  # TF frames of its own, fixed in `map`

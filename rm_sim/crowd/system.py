@@ -32,6 +32,7 @@ class CrowdSystem(System):
     section = "visitors"
     schema = s.count_or_listing(s.record(count=s.integer(0, MAX_BODIES), **_TRAITS), MAX_BODIES, 0)
     spawns = "visitor", s.record(**_TRAITS)
+    trail_time = 8.0
 
     def __init__(self, scenario: Scenario) -> None:
         super().__init__(scenario)

@@ -14,6 +14,7 @@ from cython.cimports.rm_sim.engine.records import Floats, Integers, ShapePointer
 from rm_sim.engine.records import Area, Outline, Point, Records
 
 MOST_CELLS = 4_000_000
+EAGERNESS = cython.declare(cython.double, 1.15)  # trades a slightly longer path for a short search
 
 
 @cython.final
@@ -110,13 +111,16 @@ class Planner:
         self.size, self.cost[first] = 0, 0
         self._queue(first, 0)
         nearest, nearest_distance = first, INFINITY
+        # Without this, a goal inside something would have the whole grid searched.
+        lacking = least - self.clearance[last] if last >= 0 else 0.0
+        near_enough = lacking / self.resolution + 1.5 if lacking > 0 else 0.0
         way: cython.int
         while self.size > 0:
             cell = self._pop()
             distance = self._estimate(cell, last)
             if distance < nearest_distance:
                 nearest, nearest_distance = cell, distance
-            if cell == last:
+            if last >= 0 and distance <= near_enough:
                 break
             for way in range(9):
                 beside = cell + (way // 3 - 1) * self.columns + way % 3 - 1
@@ -128,7 +132,7 @@ class Planner:
                 cost = self.cost[cell] + (1.0 if way % 2 else sqrt(2)) * (1 + 2 * tightness)
                 if cost < self.cost[beside]:
                     self.cost[beside], self.parent[beside] = cost, cell
-                    self._queue(beside, cost + 1.001 * self._estimate(beside, last))
+                    self._queue(beside, cost + EAGERNESS * self._estimate(beside, last))
         return nearest
 
     @cython.cfunc

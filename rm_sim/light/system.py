@@ -61,6 +61,7 @@ class LightSystem(System):
         **{key: s.optional(*each) for key, each in _TRAITS.items()},
     )
     spawns = "vehicle", _VEHICLE
+    trail_time = 12.0
     area: Area
 
     def __init__(self, scenario: Scenario) -> None:
@@ -138,7 +139,7 @@ class LightSystem(System):
     def describe(self, ground: Ground, state: Json, body: BodyView) -> str:
         field = self._field(ground, state["lights"])
         eyes = sensor_positions(body.pose, body.length, body.width, self.wrap)
-        return "sensors: left {:.2f}, right {:.2f}".format(*(field.at(*eye) for eye in eyes))
+        return "light: left {:.2f}, right {:.2f}".format(*(field.at(*eye) for eye in eyes))
 
     def glow(self, ground: Ground, state: Json) -> OccupancyMap:
         if self._glowing is None or self._glowing[0] != state["lights"]:

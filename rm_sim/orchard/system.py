@@ -60,6 +60,7 @@ class OrchardSystem(System):
         regrowth=s.number(0.1, 1e9, 120),
         caution=s.number(0, 1, 0),
     )
+    trail_time = 30.0
     area: Area
 
     def __init__(self, scenario: Scenario) -> None:

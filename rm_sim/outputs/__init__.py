@@ -1,0 +1,1 @@
+"""What a run leaves behind, the same from both runners."""

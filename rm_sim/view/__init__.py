@@ -1,0 +1,1 @@
+"""Drawing: the scene that a snapshot shows, the window and saved pictures."""
