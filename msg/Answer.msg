@@ -9,6 +9,6 @@ float64 vy
 float64 wz
 string status
 float64[] report
-Letter[] mail
+string[] mail     # as in Tick
 string inputs     # JSON: the outside inputs that it applied on this tick
 string said       # JSON: what it published, while a recording is made

@@ -72,12 +72,16 @@ class Vehicle(Actor):
 def _rewired(wiring: Wiring, key: str, value: Any) -> Wiring:
     custom = Wiring("custom", wiring.matrix, wiring.bias)
     if key == "wiring":
-        if value != "custom" and value not in WIRINGS:
-            raise ScenarioError(f"wiring is {value}. {suggest(value, [*WIRINGS, 'custom'])}")
+        if value not in (names := [*WIRINGS, "custom"]):
+            raise ScenarioError(f"wiring is {value}. {suggest(str(value), names)}")
         return WIRINGS.get(value, custom)
     count = 4 if key == "matrix" else 2
-    if len(value) != count or not all(abs(each) <= MAX_WEIGHT for each in value):
-        raise ScenarioError(f"{key} is {list(value)}. Give {count} numbers within ±{MAX_WEIGHT:g}")
+    if count == 2 and isinstance(value, int | float):
+        value = [value, value]
+    are_numbers = isinstance(value, list) and all(type(each) in (int, float) for each in value)
+    if not (are_numbers and len(value) == count and all(abs(each) <= MAX_WEIGHT for each in value)):
+        raise ScenarioError(f"{key} is {value}. Give {count} numbers within ±{MAX_WEIGHT:g}")
+    value = [float(each) for each in value]
     if key == "matrix":
         return custom._replace(matrix=((value[0], value[1]), (value[2], value[3])))
     return custom._replace(bias=(value[0], value[1]))

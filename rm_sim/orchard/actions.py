@@ -8,6 +8,7 @@ import numpy as np
 from rm_sim.core.protocol import STOP, Twist
 from rm_sim.core.values import LaserScan
 from rm_sim.engine.poses import compose, wrap_angle
+from rm_sim.engine.progress import Progress
 from rm_sim.engine.records import Outline, Point, Pose
 from rm_sim.orchard.steering import Steering
 
@@ -94,13 +95,17 @@ class FindWay(Action):
 
     REPLAN_PERIOD = 1.0
     LOOKAHEAD = 1.5
+    GIVE_UP_AFTER = 10.0
 
     def __init__(self, x: float, y: float) -> None:
         self.destination = x, y
         self._path: list[Point] = []
         self._planned_at = -math.inf
+        self._progress = Progress(3.0)
 
     def perform(self, now: Moment) -> Twist | None:
+        if self._progress.stalled_for(now.pose, now.time) > self.GIVE_UP_AFTER:
+            return None
         if self._planned_at == -math.inf or (
             now.time >= self._planned_at + self.REPLAN_PERIOD and self._is_something_ahead(now)
         ):

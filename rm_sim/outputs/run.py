@@ -42,6 +42,16 @@ class Files(NamedTuple):
             check_writable(Path(path))
 
 
+def parse_duration(text: str) -> float:
+    try:
+        duration = float(text)
+    except ValueError:
+        duration = math.nan
+    if not 0 <= duration <= 1e9:
+        raise ScenarioError(f"the duration is {text}. Give simulated seconds, from 0 up")
+    return duration
+
+
 def steps_in(duration: float, step: float) -> float:
     return math.ceil(duration / step - 1e-6) if math.isfinite(duration) else math.inf
 

@@ -57,7 +57,7 @@ class Recording:
             raise ScenarioError(f"{path}: its {error}") from None
 
     def frames(self) -> Iterator[Frame]:
-        snapshot = None
+        snapshot, is_empty = None, True
         for topic, text in self._texts():
             try:
                 if topic == SNAPSHOT.name:
@@ -66,10 +66,11 @@ class Recording:
                     entry = json.loads(text)
                     world = [(serial, Input(*given)) for serial, *given in entry["world"]]
                     actors = [Input(*given) for given in entry["actors"]]
+                    is_empty = False
                     yield Frame(entry["serial"], entry["hash"], world, actors, snapshot)
             except _DAMAGE:
                 raise ScenarioError(f"{self.path}: {topic} is damaged. Copy the bag again") from None
-        if snapshot is None:
+        if is_empty:
             raise ScenarioError(f"{self.path}: ends before its first tick. Record it again")
 
     def _texts(self) -> Iterator[tuple[str, str]]:

@@ -1,7 +1,5 @@
 """Simulates a recording again and compares every tick."""
 
-from collections.abc import Callable
-
 import rm_sim
 from rm_sim.core.inputs import Inputs
 from rm_sim.core.snapshot import Snapshot
@@ -15,8 +13,8 @@ class Mismatch(Exception):  # noqa: N818
     """Names the first tick and body that differ."""
 
 
-def verify(recording: Recording, look: Callable[[Snapshot], None]) -> Frame:
-    """Give the last frame, or raise Mismatch. `look` sees each recorded snapshot."""
+def verify(recording: Recording) -> Frame:
+    """Give the last frame, or raise Mismatch."""
     world = World(recording.ground)
     inputs, troupe = Inputs(world), Troupe(world)
     for frame in recording.frames():
@@ -29,7 +27,6 @@ def verify(recording: Recording, look: Callable[[Snapshot], None]) -> Frame:
             if recording.release != rm_sim.__version__:
                 problem += f". It was recorded by rm_sim {recording.release}"
             raise Mismatch(f"tick {frame.serial} ({frame.snapshot.time:.2f} s) differs: {problem}")
-        look(frame.snapshot)
     return frame
 
 

@@ -24,12 +24,12 @@ class Picture:
     def __init__(self, path: Path, ground: Ground) -> None:
         self.path, self.stage = path, Stage(ground)
         self.is_animated = path.suffix.lower() == ".gif"
-        self._every = max(1, round(PERIOD / ground.scenario.step))
+        self.every = max(1, round(PERIOD / ground.scenario.step))
         self._frames: list[tuple[list[Figure], OccupancyMap | None]] = []
         self._looks, self._stride = 0, 1
 
     def observe(self, world: World) -> None:
-        if world.tick.number % self._every == 0:
+        if world.tick.number % self.every == 0:
             self.look(Snapshot.of(world))
 
     def look(self, snapshot: Snapshot) -> None:

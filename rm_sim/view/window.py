@@ -2,7 +2,6 @@
 
 import math
 import os
-import sys
 import time
 from collections.abc import Callable
 
@@ -12,6 +11,7 @@ from rm_sim.core.scene import color
 from rm_sim.core.snapshot import Snapshot
 from rm_sim.view.canvas import pygame, text_image
 from rm_sim.view.controls import HELP, Controls
+from rm_sim.view.display import may_have_display
 from rm_sim.view.painter import Painter
 from rm_sim.view.stage import Stage
 
@@ -26,7 +26,7 @@ class NoDisplayError(Exception):
 
 
 def open_display() -> None:
-    if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER"))):
+    if not may_have_display():
         raise NoDisplayError
     os.environ.setdefault("SDL_NO_SIGNAL_HANDLERS", "1")
     os.environ.setdefault("SDL_MOUSE_FOCUS_CLICKTHROUGH", "1")

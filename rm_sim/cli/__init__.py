@@ -1,0 +1,1 @@
+"""The rm-sim command. Each subcommand is a module with `add_arguments` and `run`."""

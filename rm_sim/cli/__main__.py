@@ -1,0 +1,5 @@
+import sys
+
+from rm_sim.cli.main import main
+
+sys.exit(main())

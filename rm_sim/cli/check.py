@@ -1,0 +1,40 @@
+"""rm-sim check. It makes no actor, so it never imports a class that a scenario names."""
+
+import argparse
+from collections import Counter
+
+import yaml
+
+from rm_sim.cli import options
+from rm_sim.core.world import World
+from rm_sim.engine.occupancy import FREE, OCCUPIED, UNKNOWN
+from rm_sim.systems import read_ground
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    options.add_scenario(parser, default=None)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    world = World(read_ground(arguments.scenario, dict(arguments.set)))
+    scenario = world.ground.scenario
+    data = {key: value for key, value in scenario.data.items() if value or key == "seed"}
+    if (grid := scenario.map) is not None:
+        kinds = {"free": FREE, "occupied": OCCUPIED, "unknown": UNKNOWN}
+        counts = {name: int((grid.cells == value).sum()) for name, value in kinds.items()}
+        data["world"] = {"map": {key: v for key, v in data["world"]["map"].items() if key != "cells"} | counts}
+    bodies = Counter(body.role.kind for body in world.rows)
+    listing = ", ".join(f"{count} {kind}{'s' * (count != 1)}" for kind, count in bodies.items())
+    print(f"# Valid: {listing or 'no bodies'}; {len(world.ground.fixed):,} fixed shapes")
+    first = ("version", "seed", "step", "world")
+    ordered = {key: data[key] for key in (*first, *sorted(data)) if key in data}
+    print(yaml.safe_dump(_sorted(ordered, 0), sort_keys=False, default_flow_style=None, width=100), end="")
+    return 0
+
+
+def _sorted(value: object, depth: int) -> object:
+    """Put the keys within each section in order, so that equal scenarios print alike."""
+    if isinstance(value, dict):
+        items = sorted(value.items()) if depth else value.items()
+        return {key: _sorted(item, depth + 1) for key, item in items}
+    return [_sorted(item, depth + 1) for item in value] if isinstance(value, list) else value

@@ -1,0 +1,56 @@
+"""The entry point of rm-sim."""
+
+import argparse
+import importlib
+import logging
+import os
+import signal
+import sys
+from collections.abc import Sequence
+
+import rm_sim
+from rm_sim.errors import OutputError, ScenarioError, StrategyError
+
+COMMANDS = {
+    "up": "start the simulation as a ROS 2 graph",
+    "run": "run the same simulation in one process, without ROS, at full speed",
+    "check": "validate a scenario, and print what was understood",
+    "view": "open a window on a running graph",
+    "replay": "play a recording back, or simulate it again and compare",
+    "batch": "sweep seeds and scenario values into one table",
+    "tournament": "play arena strategies against each other",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Give the exit status: 0 when done, 2 for bad input, and 1 otherwise."""
+    argv = list(sys.argv[1:] if argv is None else argv)
+    logging.basicConfig(format="rm-sim: warning: %(message)s")
+    # Nothing here gains from threads, and starting them slows every process.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    parser = argparse.ArgumentParser(prog="rm-sim", description=rm_sim.__doc__.partition(". ")[0])
+    parser.add_argument("--version", action="version", version=f"rm-sim {rm_sim.__version__}")
+    subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
+    try:
+        for name, purpose in COMMANDS.items():
+            subparser = subparsers.add_parser(name, help=purpose, description=purpose)
+            if argv[:1] == [name]:  # the others' imports would only slow the start
+                command = importlib.import_module(f"rm_sim.cli.{name}")
+                command.add_arguments(subparser)
+                subparser.set_defaults(run=command.run)
+        arguments = parser.parse_args(argv)
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        status = arguments.run(arguments)
+        sys.stdout.flush()
+        return status
+    except (ScenarioError, OutputError, StrategyError) as error:
+        print(f"rm-sim: {error}", file=sys.stderr)
+        return 2 if isinstance(error, ScenarioError) else 1
+    except KeyboardInterrupt:
+        print("rm-sim: interrupted", file=sys.stderr)
+        return 1
+    except OSError as error:
+        if not isinstance(error, BrokenPipeError):
+            print(f"rm-sim: {error}", file=sys.stderr)
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the exit flushes again
+        return 1

@@ -1,0 +1,128 @@
+"""The options that several subcommands share."""
+
+import argparse
+import importlib.util
+import json
+import sys
+from collections.abc import Callable
+from typing import Any
+
+from rm_sim.core.ground import Ground
+from rm_sim.core.pace import parse_speed
+from rm_sim.errors import ScenarioError
+from rm_sim.outputs.report import describe_run
+from rm_sim.outputs.run import Files, parse_duration
+from rm_sim.scenario.document import parse_yaml, scalar
+from rm_sim.scenario.model import Json
+from rm_sim.scenario.reader import builtin_names
+from rm_sim.systems import read_ground
+
+NO_DISPLAY = "there is no display, so no window opens"
+
+
+def checked(parse: Callable[[str], Any]) -> Callable[[str], Any]:
+    """Let argparse show a parser's own message."""
+
+    def parse_argument(text: str) -> Any:
+        try:
+            return parse(text)
+        except ScenarioError as error:
+            raise argparse.ArgumentTypeError(str(error)) from None
+
+    return parse_argument
+
+
+@checked
+def whole_number(text: str) -> int:
+    if type(number := scalar(text)) is not int or number < 0:
+        raise ScenarioError(f"{text} is not a whole number, from 0 up")
+    return number
+
+
+def parse_setting(text: str) -> tuple[str, Any]:
+    key, equals, value = text.partition("=")
+    if not equals:
+        raise ScenarioError(f"{text} has no value. Write KEY=VALUE, such as orchard.rows=3")
+    return key.strip(), parse_yaml(value, key)[0]
+
+
+def add_scenario(parser: argparse.ArgumentParser, default: str | None = "full") -> None:
+    parser.add_argument(
+        "scenario",
+        nargs="?" if default else None,
+        default=default,
+        metavar="SCENARIO",
+        help=f"one of {', '.join(builtin_names())}; a scenario file; a config.properties; "
+        "or a Nav2 map's YAML" + (f" (default: {default})" if default else ""),
+    )
+    add_settings(parser)
+
+
+def add_settings(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--set",
+        type=checked(parse_setting),
+        action="append",
+        default=[],
+        metavar="KEY=VALUE",
+        help="change a value of the scenario, such as orchard.rows=3",
+    )
+
+
+def add_duration(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--duration", type=checked(parse_duration), metavar="S", help="simulated seconds")
+
+
+def add_speed(parser: argparse.ArgumentParser, purpose: str) -> None:
+    parser.add_argument("--speed", type=checked(parse_speed), default=1.0, metavar="X|max", help=purpose)
+
+
+def add_run_options(parser: argparse.ArgumentParser) -> None:
+    """Add what `up` and `run` share."""
+    add_scenario(parser)
+    parser.add_argument("--seed", type=whole_number, metavar="N", help="replaces the scenario's seed")
+    add_duration(parser)
+    parser.add_argument("-r", type=whole_number, dest="vehicles", metavar="N", help="how many vehicles")
+    parser.add_argument("-l", type=whole_number, dest="lights", metavar="N", help="how many lights")
+    wirings = parser.add_mutually_exclusive_group()
+    for wiring, verb in (("attract", "seek"), ("avoid", "flee")):
+        text = f"vehicles {verb} the light at first"
+        wirings.add_argument(f"--{wiring}", action="store_const", const=wiring, dest="wiring", help=text)
+    parser.add_argument("--json", action="store_true", help="print the summary as one JSON object")
+    parser.add_argument("--trace", default="", metavar="FILE.csv", help="write every pose at every step")
+    parser.add_argument("--picture", default="", metavar="FILE", help="a .png of the end, or a .gif of the run")
+    parser.add_argument("--record", default="", metavar="DIR", help="write a rosbag2 bag in MCAP")
+
+
+def read_run(arguments: argparse.Namespace) -> tuple[Ground, Json, Files]:
+    """Give the ground, the overrides that made it, and the files to write."""
+    given = {"seed": arguments.seed}
+    given |= {f"light.{key}": getattr(arguments, key) for key in ("vehicles", "lights", "wiring")}
+    overrides = dict(arguments.set) | {key: value for key, value in given.items() if value is not None}
+    files = Files(arguments.trace, arguments.picture, arguments.record)
+    files.check()
+    return read_ground(arguments.scenario, overrides), overrides, files
+
+
+def report(summary: Json, as_json: bool) -> int:
+    """Print a run's summary, and give its exit status."""
+    print(json.dumps(summary) if as_json else describe_run(summary))
+    for failure in summary["failures"] if as_json else ():
+        note(failure["message"])
+    return int(bool(summary["failures"]))
+
+
+def note(message: str) -> None:
+    print(f"rm-sim: {message}", file=sys.stderr)
+
+
+def has_ros(command: str) -> bool:
+    """Tell whether a graph can run here. If not, say what it needs."""
+    if importlib.util.find_spec("rclpy") and importlib.util.find_spec("rm_sim.msg"):
+        return True
+    note(
+        f"{command} needs ROS 2 (rclpy) and rm_sim's messages, which pip does not build. In a "
+        "checkout, use scripts/run or scripts/with-ros; or build rm_sim in a colcon workspace and "
+        "source that. `rm-sim run` gives the same simulation without ROS"
+    )
+    return False

@@ -1,0 +1,68 @@
+"""Seats the actors of one process, and hands each tick to them."""
+
+import json
+from collections.abc import Callable
+from typing import Any
+
+from rclpy.node import Node
+
+from rm_sim import msg
+from rm_sim.core.ground import Ground
+from rm_sim.core.protocol import Letter, Role, Tick
+from rm_sim.graph.inbox import Call
+from rm_sim.nodes import ports
+from rm_sim.nodes.actor_node import ActorNode
+from rm_sim.nodes.runtime import Runtime
+from rm_sim.wire.values import stamp_of
+
+
+class Host:
+    """Plays each role that `is_mine`. One gets `node` if it has its name, and else a new node."""
+
+    def __init__(self, runtime: Runtime, node: Node, run: str, is_mine: Callable[[str], bool]) -> None:
+        self.runtime, self.node, self.is_mine = runtime, node, is_mine
+        self.actors: dict[str, ActorNode] = {}
+        self._ground: Ground | None = None
+        self._cast = "", 0  # its run and version
+        self._early: Any = None  # a tick that came before its cast
+        self._serial = -1
+        ports.CastListener(node, run, self._on_cast)
+        node.create_subscription(msg.Tick, ports.TICK, self._on_tick, ports.qos())
+
+    def _on_cast(self, ground: Ground, cast: Any) -> None:
+        roles = {name: Role(name, *rest) for name, *rest in json.loads(cast.roles) if self.is_mine(name)}
+        for name, actor in list(self.actors.items()):
+            if name not in roles or ground is not self._ground:
+                actor.leave()
+            if name not in roles and actor.node is not self.node:
+                self.runtime.remove(self.actors.pop(name).node)
+        self._ground, self._cast = ground, (cast.run, cast.version)
+        for name, role in roles.items():
+            if self.runtime.should_stop():
+                return
+            is_new = name not in self.actors
+            if is_new:
+                is_own = name == self.node.get_name()
+                self.actors[name] = ActorNode(self.node if is_own else Node(name, use_global_arguments=False))
+            self.actors[name].sit(ground, role)
+            if is_new and self.actors[name].node is not self.node:
+                self.runtime.add(self.actors[name].node)
+        if self._early is not None:
+            self._on_tick(self._early)
+
+    def _on_tick(self, message: Any) -> None:
+        run, version = self._cast
+        is_early = message.run != run or message.cast > version
+        self._early = message if is_early else None
+        if is_early or self._ground is None:
+            return
+        step, words = self._ground.scenario.step, message.mail
+        mail = tuple(map(Letter, words[::3], words[1::3], words[2::3]))
+        roster = tuple(message.roster)
+        tick = Tick(message.number, message.number * step, message.serial, message.resets, roster, mail)
+        stamps = stamp_of(tick.serial, step), stamp_of(1, step)
+        call = Call(tick, run, *stamps, frozenset(roster), message.recording)
+        is_repeat, self._serial = tick.serial == self._serial, tick.serial
+        for actor in self.actors.values():
+            if actor.seat is not None:
+                actor.on_tick(call, is_repeat)

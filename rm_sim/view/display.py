@@ -1,0 +1,9 @@
+"""Whether a window could open, told without the cost of importing pygame."""
+
+import os
+import sys
+
+
+def may_have_display() -> bool:
+    hints = ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER")
+    return sys.platform != "linux" or any(map(os.environ.get, hints))
