@@ -13,7 +13,7 @@ file(GLOB interfaces CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} msg/*.msg 
 rosidl_generate_interfaces(rm_sim ${interfaces}
   DEPENDENCIES builtin_interfaces geometry_msgs std_msgs)
 # Nearly all of the time spent on these goes into their headers, so each is built as one file.
-foreach(kind cpp fastrtps_c fastrtps_cpp introspection_cpp)
+foreach(kind cpp fastrtps_c fastrtps_cpp)
   if(TARGET rm_sim__rosidl_typesupport_${kind})
     set_target_properties(rm_sim__rosidl_typesupport_${kind} PROPERTIES
       UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

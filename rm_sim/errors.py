@@ -10,10 +10,6 @@ class ScenarioError(ValueError):
 class StrategyError(RuntimeError):
     """A user's arena strategy raised, or returned nonsense."""
 
-    def __init__(self, message: str, robot: int = -1) -> None:
-        super().__init__(message)
-        self.robot = robot
-
 
 class OutputError(RuntimeError):
     """A result could not be written."""

@@ -1,11 +1,13 @@
-"""Turns Ctrl-C and SIGTERM into a request, so that work stops at a clean boundary."""
+"""How processes are told to stop."""
 
+import ctypes
 import signal
+import sys
 from types import FrameType
 
 
 class StopRequest:
-    """Call it to learn whether a signal has come."""
+    """Catches Ctrl-C and SIGTERM, so that work stops at a clean boundary. Call it to ask."""
 
     def __init__(self) -> None:
         self.is_made = False
@@ -17,3 +19,10 @@ class StopRequest:
 
     def _note(self, number: int, frame: FrameType | None) -> None:
         self.is_made = True
+
+
+def end_with_parent() -> None:
+    """Have this process sent SIGTERM when its parent dies, even by SIGKILL."""
+    if sys.platform == "linux":
+        set_parent_death_signal = 1
+        ctypes.CDLL(None).prctl(set_parent_death_signal, signal.SIGTERM)

@@ -134,6 +134,7 @@ class Workspace:
             *(self.python, "-m", "colcon", "--log-base", self.home / "log", "build"),
             *("--base-paths", *packages, "--merge-install", "--symlink-install"),
             *("--build-base", self.home / "build", "--install-base", self.home / "install"),
+            *("--event-handlers", "console_cohesion+"),
             *("--cmake-force-configure", "--cmake-args", "-GNinja", "-Wno-dev"),
             f"-DPython3_EXECUTABLE={self.python}",
         )

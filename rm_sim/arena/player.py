@@ -1,6 +1,6 @@
 """The actor behind an arena robot: it shows a bot what it may know, and checks what comes back."""
 
-import importlib
+import importlib.util
 import math
 import os
 import sys
@@ -29,21 +29,27 @@ CLASS_PATTERN = r"^[A-Za-z_]\w*(\.[A-Za-z_]\w*)*:[A-Za-z_]\w*$"
 _POSES = ReferSystemInfo._fields.index("robot_pose")
 
 
+def check_findable(strategy: str) -> None:
+    """See that the top of a module:Class can be found, without running any of it."""
+    if os.getcwd() not in sys.path:
+        sys.path.append(os.getcwd())
+    package = strategy.partition(":")[0].partition(".")[0]
+    if package not in sys.modules and importlib.util.find_spec(package) is None:
+        raise ScenarioError(
+            f"{strategy}: there is no module {package}. "
+            "Run from the folder that holds it, or add that to PYTHONPATH"
+        )
+
+
 def find_bot(strategy: str) -> type[Bot]:
     """Look up a built-in name, or import module:Class, from the current folder if need be."""
     if strategy in BOTS:
         return BOTS[strategy]
     module, _, name = strategy.partition(":")
-    if os.getcwd() not in sys.path:
-        sys.path.append(os.getcwd())
+    check_findable(strategy)
     try:
         found = getattr(importlib.import_module(module), name, None)
     except Exception as error:
-        if isinstance(error, ModuleNotFoundError) and f"{module}.".startswith(f"{error.name}."):
-            raise ScenarioError(
-                f"{strategy}: there is no module {module}. "
-                "Run from the folder that holds it, or add that to PYTHONPATH"
-            ) from None
         raise ScenarioError(f"{strategy}: importing it {_raised(error)}") from error
     if not (isinstance(found, type) and issubclass(found, Bot)):
         raise ScenarioError(f"{strategy}: {module} has no class {name}(rm_sim.Bot). Define one")
@@ -81,10 +87,10 @@ class Player(Actor):
             action = self.bot.act(seen, info)
         except (Exception, SystemExit) as error:
             raise self._failure(_raised(error)) from error
+        vx, vy, wz, gimbal_yaw, fire_speed = self._checked(action)
         if self.on_turn:
             self.on_turn(-1)
         self._game_time = info.game_time
-        vx, vy, wz, gimbal_yaw, fire_speed = self._checked(action)
         return Answer((vx, vy, wz), "", (gimbal_yaw, fire_speed))
 
     def _checked(self, action: object) -> list[float]:
@@ -97,7 +103,7 @@ class Player(Actor):
         return numbers
 
     def _failure(self, reason: str) -> StrategyError:
-        return StrategyError(f"{self.strategy}, playing {ROBOTS[self.robot]}, {reason}", self.robot)
+        return StrategyError(f"{self.strategy}, playing {ROBOTS[self.robot]}, {reason}")
 
 
 def _raised(error: BaseException) -> str:

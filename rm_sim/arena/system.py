@@ -31,6 +31,10 @@ STRATEGY = {
 LASER = Laser(beams=360, range=10.0)
 
 
+def fight_seed(scenario: Scenario, match: int) -> float:
+    return kernel_seed(scenario, f"fight/{match}")
+
+
 class ArenaSystem(System):
     section = "arena"
     schema = s.record(
@@ -169,7 +173,7 @@ class ArenaSystem(System):
 
     def _begin_battle(self, world: World) -> None:
         self._match = self.ruling.match
-        seed = kernel_seed(self.scenario, f"fight/{self._match}")
+        seed = fight_seed(self.scenario, self._match)
         self.battle = Battle(self.arena, world.space, self.ruling, seed)
 
     def _restart(self, world: World) -> None:

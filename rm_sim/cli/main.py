@@ -39,7 +39,8 @@ def main(argv: Sequence[str] | None = None) -> int:
                 command.add_arguments(subparser)
                 subparser.set_defaults(run=command.run)
         arguments = parser.parse_args(argv)
-        signal.signal(signal.SIGINT, signal.default_int_handler)
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, signal.default_int_handler)
         status = arguments.run(arguments)
         sys.stdout.flush()
         return status

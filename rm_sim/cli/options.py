@@ -3,6 +3,7 @@
 import argparse
 import importlib.util
 import json
+import re
 import sys
 from collections.abc import Callable
 from typing import Any
@@ -13,6 +14,7 @@ from rm_sim.errors import ScenarioError
 from rm_sim.outputs.report import describe_run
 from rm_sim.outputs.run import Files, parse_duration
 from rm_sim.scenario.document import parse_yaml, scalar
+from rm_sim.scenario.limits import MAX_RUNS
 from rm_sim.scenario.model import Json
 from rm_sim.scenario.reader import builtin_names
 from rm_sim.systems import read_ground
@@ -75,6 +77,30 @@ def add_duration(parser: argparse.ArgumentParser) -> None:
 
 def add_speed(parser: argparse.ArgumentParser, purpose: str) -> None:
     parser.add_argument("--speed", type=checked(parse_speed), default=1.0, metavar="X|max", help=purpose)
+
+
+def parse_seeds(text: str) -> range:
+    """Read a count, which starts at seed 0, or a range such as 10-19."""
+    match = re.fullmatch(r"(?:([0-9]{1,18})-)?([0-9]{1,18})", text)
+    seeds = range(0)
+    if match:
+        seeds = range(int(match[1]), int(match[2]) + 1) if match[1] else range(int(match[2]))
+    if not 1 <= len(seeds) <= MAX_RUNS:
+        raise ScenarioError(f"give a count from 1 to {MAX_RUNS:,}, or a range such as 10-19")
+    return seeds
+
+
+def add_experiment_options(parser: argparse.ArgumentParser) -> None:
+    """Add what `batch` and `tournament` share."""
+    parser.add_argument(
+        "--seeds",
+        type=checked(parse_seeds),
+        default=range(10),
+        metavar="N|A-B",
+        help="a count from seed 0, or a range (default: 10)",
+    )
+    parser.add_argument("--jobs", type=whole_number, default=0, metavar="N", help="local processes (default: one a core)")
+    parser.add_argument("--scheduler", default="", metavar="ADDRESS", help="run on this Dask cluster")
 
 
 def add_run_options(parser: argparse.ArgumentParser) -> None:

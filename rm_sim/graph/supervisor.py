@@ -1,6 +1,5 @@
 """Starts a plan's processes as `ros2 run` would, and sees that none outlives the run."""
 
-import ctypes
 import json
 import logging
 import signal
@@ -11,6 +10,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from rm_sim.graph.plan import Process
+from rm_sim.signals import end_with_parent
 
 CLOSING_TIME = 60.0  # seconds for the world to finish its files
 EXIT_TIME = 5.0
@@ -58,14 +58,8 @@ def _start(command: list[str]) -> subprocess.Popen[bytes]:
         stdin=subprocess.DEVNULL,
         stdout=sys.stderr,
         start_new_session=True,
-        preexec_fn=_end_with_parent,
+        preexec_fn=end_with_parent,
     )
-
-
-def _end_with_parent() -> None:
-    if sys.platform == "linux":
-        set_parent_death_signal = 1
-        ctypes.CDLL(None).prctl(set_parent_death_signal, signal.SIGTERM)
 
 
 def _stop(children: Sequence[subprocess.Popen[bytes]], patience: float) -> None:

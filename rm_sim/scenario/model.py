@@ -3,7 +3,7 @@
 import hashlib
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -41,6 +41,11 @@ class Scenario:
     def map(self) -> OccupancyMap | None:
         packed = self.data.get("world", {}).get("map")
         return None if packed is None else OccupancyMap.from_json(packed)
+
+    def with_seed(self, seed: int) -> "Scenario":
+        if not isinstance(seed, int | np.integer) or seed < 0:
+            raise ScenarioError(f"the seed is {seed!r}. Give a whole number, at least 0")
+        return replace(self, data=self.data | {"seed": int(seed)})
 
     def random(self, name: str) -> np.random.Generator:
         """Make the generator of one actor or purpose, which no other name's draws disturb."""

@@ -1,0 +1,84 @@
+"""rm-sim tournament"""
+
+import argparse
+import json
+import re
+from collections import Counter
+
+from rm_sim.arena.player import BOTS, CLASS_PATTERN, check_findable
+from rm_sim.arena.rules import RULE_SETS
+from rm_sim.cli import options
+from rm_sim.core.world import World
+from rm_sim.errors import ScenarioError
+from rm_sim.experiments.pool import Pool
+from rm_sim.experiments.tournament import hold_tournament
+from rm_sim.outputs.run import parse_duration
+from rm_sim.scenario.limits import MAX_RUNS
+from rm_sim.scenario.model import Json
+from rm_sim.scenario.wording import suggest
+from rm_sim.systems import read_ground
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "strategies",
+        nargs="*",
+        default=list(BOTS),
+        metavar="STRATEGY",
+        help=f"two or more of {', '.join(BOTS)} and module:Class (default: the built-in ones)",
+    )
+    parser.add_argument("--scenario", default="arena", help="where to play (default: arena)")
+    parser.add_argument("--rules", choices=list(RULE_SETS), help="replaces the scenario's rule set")
+    options.add_settings(parser)
+    options.add_experiment_options(parser)
+    parser.add_argument(
+        "--timeout",
+        type=options.checked(parse_duration),
+        default=5.0,
+        metavar="S",
+        help="a strategy that takes longer than this over one tick forfeits (default: 5)",
+    )
+    parser.add_argument("--json", action="store_true", help="print the standings and every match as JSON")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    strategies, seeds = arguments.strategies, arguments.seeds
+    if len(strategies) < 2 or len(set(strategies)) < len(strategies):
+        raise ScenarioError("a tournament needs two or more strategies, each named once")
+    if len(strategies) * (len(strategies) - 1) * len(seeds) > MAX_RUNS:
+        raise ScenarioError(f"that is past the limit of {MAX_RUNS:,} matches. Use fewer seeds")
+    for strategy in strategies:
+        if strategy not in BOTS and not re.fullmatch(CLASS_PATTERN, strategy):
+            raise ScenarioError(f"{strategy} is no strategy. {suggest(strategy, [*BOTS, 'module:Class'])}")
+        if strategy not in BOTS and not arguments.scheduler:
+            check_findable(strategy)
+    overrides = dict(arguments.set) | ({"arena.rules": arguments.rules} if arguments.rules else {})
+    ground = World(read_ground(arguments.scenario, overrides)).ground
+    if "arena" not in ground.systems:
+        raise ScenarioError(f"{arguments.scenario}: has no arena. Add an arena section")
+    pool = Pool(arguments.jobs, arguments.scheduler)
+    results = hold_tournament(ground.scenario.data, strategies, seeds, arguments.timeout, pool)
+    if arguments.json:
+        print(json.dumps(results))
+    else:
+        _print_table(results)
+    return 0
+
+
+def _print_table(results: Json) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Column, Table
+    from rich.text import Text
+
+    counts = ("wins", "draws", "losses", "forfeits")
+    titles = (*counts, "win rate", "95% interval")
+    table = Table(Column("strategy", overflow="fold"), *(Column(each, justify="right") for each in titles), box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
+    for row in results["standings"]:
+        interval = "{:.0%} to {:.0%}".format(*row["interval"])
+        table.add_row(Text(row["strategy"]), *(str(row[key]) for key in counts), f"{row['win_rate']:.0%}", interval)
+    Console().print(table)
+    forfeits = [match for match in results["matches"] if match["forfeit"]]
+    for reason, count in Counter(match["forfeit"] for match in forfeits).most_common(10):
+        first = next(match for match in forfeits if match["forfeit"] == reason)
+        print(f"{count} forfeited, first on seed {first['seed']}: {reason}")

@@ -1,0 +1,1 @@
+"""Many runs at once: sweeps and tournaments, on this machine or on a Dask cluster."""
