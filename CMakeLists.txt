@@ -45,7 +45,8 @@ endforeach()
 install(DIRECTORY launch rviz DESTINATION share/rm_sim PATTERN "*.pyc" EXCLUDE)
 
 function(install_program name module destination)
-  configure_file(resource/program.py.in programs/${name} @ONLY)
+  configure_file(resource/program.py.in programs/${name} @ONLY FILE_PERMISSIONS
+    OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
   install(PROGRAMS ${PROJECT_BINARY_DIR}/programs/${name} DESTINATION ${destination})
 endfunction()
 install_program(rm-sim cli.main bin)

@@ -49,6 +49,11 @@ class Runtime:
         self.executor.remove_node(node)
         node.destroy_node()
 
+    def spin(self) -> None:
+        while not self.outcome.done():
+            # With no timeout, the events executor in the wheels spins and never calls back.
+            self.executor.spin_until_future_complete(self.outcome, timeout_sec=3600.0)
+
     def finish(self, status: int) -> None:
         if not self.outcome.done():
             self.status = status
@@ -64,10 +69,7 @@ def run(start: Callable[[Runtime], object], spin: Callable[[Runtime], None] | No
         with runtime.cleanup:
             start(runtime)
             gc.freeze()
-            if spin is None:
-                runtime.executor.spin_until_future_complete(runtime.outcome)
-            else:
-                spin(runtime)
+            (spin or Runtime.spin)(runtime)
         return runtime.status
     except (ScenarioError, OutputError, StrategyError) as error:
         logging.getLogger("rm_sim").error("%s", error)
