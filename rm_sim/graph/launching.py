@@ -69,6 +69,7 @@ def _nodes(context: Any, rviz_config: str) -> list[Any]:
         for process in plan(simulation._world, settings)
     ]
     if {"auto": may_have_display(), "true": True}.get(argument("rviz").lower()):
+        rviz_config = "map" if simulation._world.ground.scenario.map else rviz_config
         config = os.path.join(get_package_share_directory("rm_sim"), "rviz", f"{rviz_config}.rviz")
         parameters = [{"use_sim_time": True}]
         nodes.append(Node(package="rviz2", executable="rviz2", arguments=["-d", config], parameters=parameters))

@@ -28,6 +28,7 @@ DIMMEST_SHOWN = 0.1  # the light map is logarithmic, from this reading up to 100
 MAP_CELLS = 120_000
 MOST_LABELS = 30
 
+_SIZE = s.row(2, s.number(1, MAX_METRES))
 _WEIGHT = s.number(-MAX_WEIGHT, MAX_WEIGHT)
 _BIAS = {"anyOf": [_WEIGHT, s.row(2, _WEIGHT)], "default": 0}
 # What a vehicle may set for itself, and the section for all of them.
@@ -38,13 +39,14 @@ _TRAITS: dict[str, tuple[Json, object]] = {
     ),
     "length": (s.BODY_LENGTH, 0.5),
     "width": (s.BODY_LENGTH, 0.5),
-    "speed": (s.number(0, 100), 1),
-    "gain": (s.number(-1000, 1000), 15),
+    "speed": (s.number(0, 100), 2),
+    "gain": (s.number(-1000, 1000), 25),
+    "max_turn_rate": (s.number(0.001, 100), 2.5),
     "noise": (s.number(0, 100), 0),
     "solid": ({"type": "boolean"}, False),
 }
 _VEHICLE = s.record(
-    name=s.NAME, pose=s.POSE, color=s.COLOR, **{key: each[0] for key, each in _TRAITS.items()}
+    name=s.NAME, pose=s.POSE, color=s.COLOR, pen=s.record("size", "at", size=_SIZE, at=s.POINT), **{key: each[0] for key, each in _TRAITS.items()}
 )
 
 
@@ -52,7 +54,7 @@ class LightSystem(System):
     section = "light"
     schema = s.record(
         origin=s.ORIGIN,
-        size=s.row(2, s.number(1, MAX_METRES), [20, 15]),
+        size=s.optional(_SIZE, [20, 15]),
         edges=s.choice(("wrap", "walls"), "wrap"),
         falloff=s.choice(FALLOFFS, "inverse"),
         shadows=s.flag(False),
@@ -84,14 +86,21 @@ class LightSystem(System):
     def make_body(self, world: World, entry: Json, path: KeyPath) -> Body:
         traits = {key: entry.get(key, self.settings[key]) for key in _TRAITS}
         name = entry.get("name") or world.fresh_name("vehicle")
+        pen = entry.get("pen")
+        wrap = Area.around(*self._in_map(pen["at"]), *pen["size"]) if pen else self.wrap
         chassis = Chassis(
-            traits["length"], traits["width"], max_speed=100, solid=traits["solid"], wrap=self.wrap
+            traits["length"],
+            traits["width"],
+            max_speed=100,
+            max_turn_rate=traits["max_turn_rate"],
+            solid=traits["solid"],
+            wrap=wrap,
         )
         self._made += 1
         return Body(
             Role(name, "vehicle", self.section, traits),
             chassis,
-            s.pose_or(entry, self.area),
+            s.pose_or(entry, wrap or self.area),
             entry.get("color", COLORS[(self._made - 1) % len(COLORS)]),
             path,
         )
@@ -177,7 +186,8 @@ class LightSystem(System):
         self._packed_lights = struct.pack(f"{2 * len(lights)}d", *chain.from_iterable(lights))
 
     def _read(self, world: World, body: Body) -> LightSensors:
-        eyes = sensor_positions(world.pose(body), body.chassis.length, body.chassis.width, self.wrap)
+        chassis = body.chassis
+        eyes = sensor_positions(world.pose(body), chassis.length, chassis.width, chassis.wrap)
         left, right = self.field.at(*eyes[0]), self.field.at(*eyes[1])
         if noise := body.role.settings["noise"]:
             noisy = world.noise(f"{body.name}/light").normal((left, right), noise)

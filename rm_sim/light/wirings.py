@@ -28,7 +28,7 @@ class Wiring(NamedTuple):
 
 
 def _peaked(reading: float) -> float:
-    return 2 * reading / (1 + reading * reading)
+    return (2 * reading / (1 + reading * reading)) ** 4
 
 
 def _scaled(matrix: Matrix, factor: float) -> Matrix:
@@ -47,7 +47,7 @@ WIRINGS = {
         Wiring("aggression", CROSSED),
         Wiring("love", _scaled(SAME_SIDE, -0.4), bias=(1.0, 1.0)),
         Wiring("explorer", _scaled(CROSSED, -0.25), bias=(1.0, 1.0)),
-        Wiring("orbit", CROSSED, peak=1.8),
+        Wiring("orbit", CROSSED, bias=(0.1, 0.1), peak=1.2),
     )
 }
 OPPOSITES = {"attract": WIRINGS["avoid"], "avoid": WIRINGS["attract"]}

@@ -7,12 +7,13 @@ import numpy as np
 
 from rm_sim.core.protocol import STOP, Twist
 from rm_sim.core.values import LaserScan
-from rm_sim.engine.poses import compose, wrap_angle
+from rm_sim.engine.poses import compose, relative, wrap_angle
 from rm_sim.engine.progress import Progress
 from rm_sim.engine.records import Outline, Point, Pose
 from rm_sim.orchard.steering import Steering
 
 ARRIVED = 0.1
+BUMPER = 0.35
 
 
 class Moment(NamedTuple):
@@ -117,13 +118,23 @@ class FindWay(Action):
         chassis = now.steering.chassis
         distance = chassis.length / 2 + self.LOOKAHEAD
         spread = math.atan2(chassis.width / 2, distance)
-        return now.scan.nearest(-spread, spread) < distance
+        return now.scan.nearest(-spread, spread) < distance or is_about_to_bump(now)
 
 
-def _moving_things(now: Moment) -> list[Outline]:
+def is_about_to_bump(now: Moment) -> bool:
+    """Tell whether another body is just in front. Along fixed things, a body may slide."""
+    chassis, reach = now.steering.chassis, now.steering.reach + BUMPER
+    if now.scan.nearest(-math.pi / 2, math.pi / 2) > reach:
+        return False
+    places = (relative(now.pose, (thing.x, thing.y, 0.0)) for thing in _moving_things(now, reach))
+    front, side = chassis.length / 2 + BUMPER, chassis.width / 2 + 0.05
+    return any(ahead < front and abs(left) < side for ahead, left, _ in places)
+
+
+def _moving_things(now: Moment, within: float = math.inf) -> list[Outline]:
     """Make a small disc of each laser return that no fixed shape explains."""
     scan, things = now.scan, []
-    for beam in (2 * np.flatnonzero(np.isfinite(scan.ranges[::2]))).tolist():
+    for beam in (2 * np.flatnonzero(scan.ranges[::2] < within)).tolist():
         angle, distance = scan.angle_min + beam * scan.angle_increment, float(scan.ranges[beam])
         x, y, _ = compose(now.pose, (distance * math.cos(angle), distance * math.sin(angle), 0.0))
         if now.steering.planner.room_at(x, y) > 0.25:

@@ -11,6 +11,7 @@ from rm_sim.orchard.actions import FindWay, Moment, Wait
 from rm_sim.orchard.entity import Entity, Setting
 
 AT_HEEL = 2.5
+RANGE = 20.0
 
 
 class Dog(Entity):
@@ -32,8 +33,9 @@ class Dog(Entity):
         visitors = [body for body in self._around if body.kind == "visitor" and self._is_sociable]
         if not visitors:
             self.state = "roam"
-            dx, dy = self.random.uniform(-15, 15, 2).tolist()
-            self.push(FindWay(x + dx, y + dy))
+            left, bottom, right, top = self.layout.area.grown(-8)
+            low, high = (max(left, x - RANGE), max(bottom, y - RANGE)), (min(right, x + RANGE), min(top, y + RANGE))
+            self.push(FindWay(*self.random.uniform(low, high).tolist()))
             return
         self.state = "follow"
         friend = min(visitors, key=lambda body: math.hypot(body.x - x, body.y - y))

@@ -8,7 +8,7 @@ import numpy as np
 
 from rm_sim.core import values
 from rm_sim.core.protocol import STOP, Actor, Answer, Role, Tick, Topic, Twist
-from rm_sim.orchard.actions import Action, FindWay, Moment, MoveForward, Turn
+from rm_sim.orchard.actions import Action, FindWay, Moment, MoveForward, Turn, is_about_to_bump
 from rm_sim.orchard.layout import Layout
 from rm_sim.engine.progress import Progress
 from rm_sim.orchard.steering import Steering
@@ -58,7 +58,8 @@ class Entity(Actor):
         while self.actions:
             twist = self.actions[-1].perform(now)
             if twist is not None:
-                return self._unless_jammed(now, twist)
+                self._notice_jam(now, twist)
+                return STOP if twist[0] > 0 and is_about_to_bump(now) else twist
             self.finish()
         return STOP
 
@@ -67,7 +68,7 @@ class Entity(Actor):
         if self.actions:
             self.actions[-1].resume()
 
-    def _unless_jammed(self, now: Moment, twist: Twist) -> Twist:
+    def _notice_jam(self, now: Moment, twist: Twist) -> None:
         """Drop an action that gets nowhere, and shuffle free."""
         if twist == STOP:
             self._progress.restart(now.pose, now.time)
@@ -75,7 +76,6 @@ class Entity(Actor):
             self._progress.restart(now.pose, now.time)
             self.finish()
             self.push(MoveForward(self.random.uniform(1, 3) * (-1 if self.random.random() < 0.7 else 1)))
-        return twist
 
 
 class Human(Entity):

@@ -104,7 +104,7 @@ class Stage:
             angles = view.yaw + lidar.first_angle + lidar.spacing * np.flatnonzero(np.isfinite(ranges))
             ranges = ranges[np.isfinite(ranges)]
             points = np.column_stack([view.x + ranges * np.cos(angles), view.y + ranges * np.sin(angles)])
-            yield Dots(points.tolist(), color("#ff6b6b"), 0.03, 0.3)
+            yield Dots(points.tolist(), color("#ff6b6b"), 0.045, 0.3)
 
 
 def _body(body: BodyView, is_selected: bool) -> Iterator[Figure]:

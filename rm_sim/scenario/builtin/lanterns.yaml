@@ -6,7 +6,7 @@ light:
   solid: true
   length: 1.2
   width: 1.2
-  speed: 1.5
   gain: 60
+  max_turn_rate: 0.8
   lights: [[-24, 25], [-8, 0], [8, 30], [24, 10], [-20, -25], [15, -22]]
   vehicles: 10
