@@ -1,7 +1,6 @@
 """The RoboMaster arena with its referee."""
 
 from launch import LaunchDescription
-
 from rm_sim.graph.launching import launch_description
 
 

@@ -1,7 +1,6 @@
 """All three systems on one clock."""
 
 from launch import LaunchDescription
-
 from rm_sim.graph.launching import launch_description
 
 

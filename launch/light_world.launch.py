@@ -1,7 +1,6 @@
 """The light world with its Braitenberg vehicles."""
 
 from launch import LaunchDescription
-
 from rm_sim.graph.launching import launch_description
 
 

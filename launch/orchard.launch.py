@@ -1,7 +1,6 @@
 """The orchard with its people and harvest robots."""
 
 from launch import LaunchDescription
-
 from rm_sim.graph.launching import launch_description
 
 

@@ -18,7 +18,9 @@ __version__ = "0.1.0"
 
 def _is_built(folder: str) -> bool:
     engine = os.path.join(folder, "engine")
-    return os.path.isdir(engine) and any(name.endswith((".so", ".pyd")) for name in os.listdir(engine))
+    return os.path.isdir(engine) and any(
+        name.endswith((".so", ".pyd")) for name in os.listdir(engine)
+    )
 
 
 # Python started in a checkout finds the source folder first, which has no kernels or messages.

@@ -145,7 +145,9 @@ class Simulation:
     def referee(self) -> ReferSystemInfo:
         """The referee's latest broadcast."""
         if ArenaSystem.section not in self._world.ground.systems:
-            raise ScenarioError("there is no referee: the scenario has no arena. Add an arena section")
+            raise ScenarioError(
+                "there is no referee: the scenario has no arena. Add an arena section"
+            )
         return self._troupe.published[REFEREE_INFO.name]
 
     def _apply(self, given: Input) -> str:

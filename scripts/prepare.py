@@ -17,7 +17,7 @@ import sys
 import sysconfig
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 ROOT = Path(__file__).resolve().parent.parent
 REQUIREMENTS = ROOT / "scripts" / "requirements"
@@ -113,7 +113,9 @@ class Workspace:
             text = path.read_text()
             if "/opt/python/" in text:
                 text = re.sub(r'/opt/python/[^";]*/numpy/[^";]*', numpy, text)
-                text = re.sub(r'/opt/python/[^";]*/include/[^";]*', sysconfig.get_path("include"), text)
+                text = re.sub(
+                    r'/opt/python/[^";]*/include/[^";]*', sysconfig.get_path("include"), text
+                )
                 path.write_text(text)
 
     def build(self) -> None:
@@ -161,7 +163,7 @@ class Workspace:
             f"export RM_SIM_HOME={shlex.quote(str(self.home))}",
         ])  # fmt: skip
 
-    def run(self, *command: str | Path) -> str:
+    def run(self, *command: Any) -> str:
         done = subprocess.run(command, capture_output=True, text=True, stdin=subprocess.DEVNULL)
         if done.returncode != 0:
             print(done.stdout[-4000:], done.stderr[-8000:], sep="\n", file=sys.stderr)

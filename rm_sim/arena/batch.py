@@ -47,7 +47,9 @@ class Batch:
         self.scores = np.zeros((count, cython.sizeof(Score)), np.uint8)
         self.fights = np.zeros((count, cython.sizeof(Fight)), np.uint8)
 
-    def begin(self, index: cython.int, referee_seed: float, fight_seed: float, out: Records) -> None:
+    def begin(
+        self, index: cython.int, referee_seed: float, fight_seed: float, out: Records
+    ) -> None:
         """Start a match in one arena, and write its observations."""
         observations: FloatRows = out
         score, fight = self._score(index), self._fight(index)
@@ -81,7 +83,10 @@ class Batch:
             after_move(fight, layout, robots)
             _judge(score, fight, layout, robots)
             observe(cython.address(observations[index, 0]), fight, layout, score, robots)
-            rewards[index], winners[index] = reward(score, lead), cython.cast(cython.int, score.winner)
+            rewards[index], winners[index] = (
+                reward(score, lead),
+                cython.cast(cython.int, score.winner),
+            )
 
     @cython.cfunc
     @cython.exceptval(check=False)

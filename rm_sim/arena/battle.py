@@ -22,7 +22,7 @@ NOTHING = CombatEvents((), ())
 @cython.final
 @cython.cclass
 class Battle:
-    """The robots are the first four bodies of `space`. `ruling` holds the referee's latest score."""
+    """The robots are the first four bodies of `space`. `ruling` is the referee's latest score."""
 
     arena: Arena
     space: Space
@@ -81,7 +81,11 @@ class Battle:
         index: cython.int
         rounds = self.fight.rounds
         return [
-            ((rounds[index].x, rounds[index].y), (rounds[index].vx, rounds[index].vy), rounds[index].shooter)
+            (
+                (rounds[index].x, rounds[index].y),
+                (rounds[index].vx, rounds[index].vy),
+                rounds[index].shooter,
+            )
             for index in range(self.fight.round_count)
         ]
 
@@ -94,7 +98,13 @@ class Battle:
         observations = np.empty((4, OBSERVATION_SIZE), np.float32)
         out: FloatRows = observations
         layout, score = cython.address(self.arena.layout), cython.address(self.ruling.score)
-        observe(cython.address(out[0, 0]), cython.address(self.fight), layout, score, self.space._body(0))
+        observe(
+            cython.address(out[0, 0]),
+            cython.address(self.fight),
+            layout,
+            score,
+            self.space._body(0),
+        )
         return observations
 
     def act(self, robot: cython.int, action: Records) -> None:

@@ -50,13 +50,21 @@ def before_move(
         if score.running and score.health[index] > 0:
             aim = max(-rules.gimbal_limit, min(rules.gimbal_limit, fight.aim[index]))
             swing = rules.gimbal_speed * layout.step
-            fight.gimbal[index] = max(fight.gimbal[index] - swing, min(fight.gimbal[index] + swing, aim))
+            fight.gimbal[index] = max(
+                fight.gimbal[index] - swing, min(fight.gimbal[index] + swing, aim)
+            )
         speed = min(fight.trigger[index], rules.max_shot_speed)
         fight.trigger[index] = fight.shot_speed[index] = 0
         is_allowed: cython.bint = score.running * score.may_shoot[index] * score.bullets[index] > 0
-        is_loaded: cython.bint = now + SLACK >= fight.loaded_at[index] and fight.round_count < MAX_ROUNDS
+        is_loaded: cython.bint = (
+            now + SLACK >= fight.loaded_at[index] and fight.round_count < MAX_ROUNDS
+        )
         if speed > 0 and is_allowed and is_loaded:
-            yaw = robot.yaw + fight.gimbal[index] + rules.spread * normal(cython.address(fight.chance))
+            yaw = (
+                robot.yaw
+                + fight.gimbal[index]
+                + rules.spread * normal(cython.address(fight.chance))
+            )
             fight.rounds[fight.round_count] = Round(
                 robot.shape.x, robot.shape.y, speed * cos(yaw), speed * sin(yaw), 0, index
             )
@@ -144,15 +152,24 @@ def _feel_contacts(
     index: cython.int
     plate: cython.int
     for index in range(4 + layout.shape_count):
-        other = cython.address(robots[index].shape) if index < 4 else cython.address(layout.shapes[index - 4])
-        is_near: cython.bint = index != robot and is_within(other, shape.x, shape.y, shape.reach + PLATE_DEPTH)
+        other = (
+            cython.address(robots[index].shape)
+            if index < 4
+            else cython.address(layout.shapes[index - 4])
+        )
+        is_near: cython.bint = index != robot and is_within(
+            other, shape.x, shape.y, shape.reach + PLATE_DEPTH
+        )
         distance = gap(shape, other).distance if is_near else INFINITY
         if distance > PLATE_DEPTH:
             fight.touching[robot][index] = False
         elif distance < CONTACT:
             for plate in range(4):
                 face = _plate(shape, plate, layout.rules.plate_width)
-                if not fight.touching[robot][index] and gap(cython.address(face), other).distance < PLATE_DEPTH:
+                if (
+                    not fight.touching[robot][index]
+                    and gap(cython.address(face), other).distance < PLATE_DEPTH
+                ):
                     fight.touching[robot][index] = True
                     _list_blow(fight, Blow(robot, plate, -1))
 

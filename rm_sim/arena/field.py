@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from rm_sim.arena.layout import Arena
+from rm_sim.core.ground import outline_of
 from rm_sim.engine.planning import Planner
 from rm_sim.engine.records import Area, Chassis, Outline, Point, Pose, pack
 from rm_sim.scenario.model import Json
@@ -20,9 +21,11 @@ class Field:
         self.rules = rules
         self.step = step
         self.area = Area(0.0, 0.0, *rules["size"])
-        blocks = [Outline(*each["at"], each["yaw"], *each["box"]) for each in rules["blocks"]]
+        blocks = [outline_of(each) for each in rules["blocks"]]
         self.shapes = [*self.area.walls(WALL_THICKNESS), *blocks]
-        self.low = [block for block, each in zip(blocks, rules["blocks"], strict=True) if each["low"]]
+        self.low = [
+            block for block, each in zip(blocks, rules["blocks"], strict=True) if each["low"]
+        ]
         length, width = rules["robot_size"]
         self.chassis = Chassis(
             length,
@@ -46,7 +49,7 @@ class Field:
         return self.arena.is_clear(*start, *end)
 
     def route(self, start: Point, goal: Point, avoid: Sequence[Point] = ()) -> list[Point]:
-        """Give the corners of a path for a robot, which keeps its centre off the points to avoid."""
+        """Give the corners of a path that keeps a robot's centre off the points to avoid."""
         reach = self.chassis.at(0, 0, 0).reach
         discs = [Outline(x, y, radius=0.15) for x, y in avoid]
         return self._planner.route(start, goal, 0.75 * reach, reach + 0.08, discs)

@@ -70,7 +70,9 @@ class Judge:
         cell: cython.int
         numbers = cython.declare(cython.double[6])
         for cell in range(6):
-            numbers[cell] = 64 * score.cell_used[cell] + (64 >> cython.cast(cython.int, score.cell_type[cell]))
+            numbers[cell] = 64 * score.cell_used[cell] + (
+                64 >> cython.cast(cython.int, score.cell_type[cell])
+            )
         return [
             _integers(score.health, 4),
             _integers(score.bullets, 4),

@@ -25,7 +25,9 @@ def paint_field(field: Field, origin: Point) -> Iterator[Figure]:
     yield Patch(floor.moved(*origin), color("#232a36"), 0.002)
     for shape in field.shapes:
         is_low = shape in field.low
-        yield Patch(shape.moved(*origin), color("#566074" if is_low else "grey"), 0.15 if is_low else 0.4)
+        yield Patch(
+            shape.moved(*origin), color("#566074" if is_low else "grey"), 0.15 if is_low else 0.4
+        )
 
 
 def paint_match(

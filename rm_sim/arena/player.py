@@ -6,6 +6,7 @@ import os
 import sys
 import traceback
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -72,7 +73,7 @@ class Player(Actor):
         if on_turn:
             on_turn(robot)
         kind = find_bot(strategy)
-        self._new_bot = lambda: kind(robot, field, random)
+        self._new_bot = partial(kind, robot, field, random)
         self.bot: Bot | None = None
         self._game_time = 0.0
 
@@ -99,7 +100,9 @@ class Player(Actor):
         except (TypeError, ValueError, OverflowError):
             numbers = [math.nan]
         if not math.isfinite(sum(numbers)):
-            raise self._failure(f"returned {action!r:.200}. Return an rm_sim.Action of finite numbers")
+            raise self._failure(
+                f"returned {action!r:.200}. Return an rm_sim.Action of finite numbers"
+            )
         return numbers
 
     def _failure(self, reason: str) -> StrategyError:

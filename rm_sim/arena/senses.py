@@ -78,11 +78,17 @@ def observe(
         out[0], out[1] = side * (2 * x / rules.size[0] - 1), side * (2 * y / rules.size[1] - 1)
         out[2], out[3] = side * body.shape.cos, side * body.shape.sin
         out[4], out[5] = body.vx / rules.max_speed, body.vy / rules.max_side_speed
-        out[6], out[7] = body.wz / rules.max_turn_rate, fight.gimbal[robot] / max(rules.gimbal_limit, 1e-9)
+        out[6], out[7] = (
+            body.wz / rules.max_turn_rate,
+            fight.gimbal[robot] / max(rules.gimbal_limit, 1e-9),
+        )
         out += 8
         for slot in range(4):  # itself, its teammate, its opposite number and the other enemy
             other = robot ^ slot
-            out[0], out[1] = score.health[other] / rules.health, min(1.0, score.bullets[other] / 400)
+            out[0], out[1] = (
+                score.health[other] / rules.health,
+                min(1.0, score.bullets[other] / 400),
+            )
             out[2] = score.heat[other] / max(rules.heat_cap, 1.0)
             out[3], out[4] = score.may_move[other], score.may_shoot[other]
             out += 5
@@ -92,7 +98,10 @@ def observe(
                 seen, own = cython.address(robots[other].shape), cython.address(body.shape)
                 dx, dy = (sight.x[other] - x) * per_metre, (sight.y[other] - y) * per_metre
                 out[0] = 1
-                out[1], out[2] = _unit(dx * own.cos + dy * own.sin), _unit(dy * own.cos - dx * own.sin)
+                out[1], out[2] = (
+                    _unit(dx * own.cos + dy * own.sin),
+                    _unit(dy * own.cos - dx * own.sin),
+                )
                 out[3] = seen.cos * own.cos + seen.sin * own.sin
                 out[4] = seen.sin * own.cos - seen.cos * own.sin
             out += 5

@@ -6,10 +6,10 @@ from rm_sim.arena import painting, rules, values
 from rm_sim.arena.battle import Battle
 from rm_sim.arena.field import WALL_THICKNESS, Field
 from rm_sim.arena.judge import Judge
+from rm_sim.arena.layout import Arena
 from rm_sim.arena.player import BOTS, CLASS_PATTERN, Player
 from rm_sim.arena.referee import Referee, kernel_seed
 from rm_sim.arena.rules import ROBOTS, TEAMS
-from rm_sim.arena.layout import Arena
 from rm_sim.core.body import Body, Laser, Sensor
 from rm_sim.core.ground import Ground, obstacles_of
 from rm_sim.core.protocol import Actor, Answer, Input, Role
@@ -52,7 +52,9 @@ class ArenaSystem(System):
         x, y = self.origin = self.settings["origin"][0], self.settings["origin"][1]
         self.field = field = Field(rules.rules_from(self.settings), scenario.step)
         self.fixed = [shape.moved(x, y) for shape in field.shapes]
-        self.area = Area(x, y, x + field.area.width, y + field.area.height + 0.7).grown(WALL_THICKNESS)
+        self.area = Area(x, y, x + field.area.width, y + field.area.height + 0.7).grown(
+            WALL_THICKNESS
+        )
         self.frames = {values.FRAME: (x, y, 0.0)}
         # The scenario's own obstacles stop shots too, and the bots know of them.
         extra = [each for each in obstacles_of(scenario) if self._is_on_field(each)]
@@ -160,7 +162,9 @@ class ArenaSystem(System):
         return painting.paint_match(self.field, self.origin, state, bodies)
 
     def describe(self, ground: Ground, state: Json, body: BodyView) -> str:
-        health, bullets, heat = (state[key][ROBOTS.index(body.name)] for key in ("health", "bullets", "heat"))
+        health, bullets, heat = (
+            state[key][ROBOTS.index(body.name)] for key in ("health", "bullets", "heat")
+        )
         return f"{health} HP, {bullets} rounds, heat {heat:.0f}"
 
     def _is_on_field(self, shape: Outline) -> bool:

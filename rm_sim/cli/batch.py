@@ -34,8 +34,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     options.add_experiment_options(parser)
     options.add_duration(parser)
-    parser.add_argument("--out", type=Path, default=Path("batch"), metavar="DIR", help="where to write, and resume from (default: batch)")
-    parser.add_argument("--plot", action="append", metavar="COLUMN", help="what to plot (default: the main results)")
+    parser.add_argument(
+        "--out",
+        type=Path,
+        default=Path("batch"),
+        metavar="DIR",
+        help="where to write, and resume from (default: batch)",
+    )
+    parser.add_argument(
+        "--plot", action="append", metavar="COLUMN", help="what to plot (default: the main results)"
+    )
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -44,7 +52,11 @@ def run(arguments: argparse.Namespace) -> int:
         raise ScenarioError("--sweep: name each key once, and give seeds with --seeds")
     if math.prod(map(len, swept.values())) * len(arguments.seeds) > MAX_RUNS:
         raise ScenarioError(f"that is past the limit of {MAX_RUNS:,} runs. Sweep fewer values")
-    runs = list(list_runs(arguments.scenario, dict(arguments.set), swept, arguments.seeds, arguments.duration))
+    runs = list(
+        list_runs(
+            arguments.scenario, dict(arguments.set), swept, arguments.seeds, arguments.duration
+        )
+    )
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
@@ -64,8 +76,12 @@ def run(arguments: argparse.Namespace) -> int:
     for column in arguments.plot or ():
         if column not in columns:
             mend = f"Did you mean {match}?" if (match := closest(column, columns)) else "Name one"
-            raise ScenarioError(f"--plot {column}: {folder / 'results.csv'} has no such column. {mend}")
-    table.write_plot(folder / "results.png", rows, list(swept), arguments.plot or table.headline_columns(rows))
+            raise ScenarioError(
+                f"--plot {column}: {folder / 'results.csv'} has no such column. {mend}"
+            )
+    table.write_plot(
+        folder / "results.png", rows, list(swept), arguments.plot or table.headline_columns(rows)
+    )
     failed = sum(bool(row["failures"]) for row in rows)
     print(f"{len(rows):,} runs: {folder / 'results.csv'} and {folder / 'results.png'}")
     if failed:

@@ -22,13 +22,18 @@ def run(arguments: argparse.Namespace) -> int:
     if (grid := scenario.map) is not None:
         kinds = {"free": FREE, "occupied": OCCUPIED, "unknown": UNKNOWN}
         counts = {name: int((grid.cells == value).sum()) for name, value in kinds.items()}
-        data["world"] = {"map": {key: v for key, v in data["world"]["map"].items() if key != "cells"} | counts}
+        data["world"] = {
+            "map": {key: v for key, v in data["world"]["map"].items() if key != "cells"} | counts
+        }
     bodies = Counter(body.role.kind for body in world.rows)
     listing = ", ".join(f"{count} {kind}{'s' * (count != 1)}" for kind, count in bodies.items())
     print(f"# Valid: {listing or 'no bodies'}; {len(world.ground.fixed):,} fixed shapes")
     first = ("version", "seed", "step", "world")
     ordered = {key: data[key] for key in (*first, *sorted(data)) if key in data}
-    print(yaml.safe_dump(_sorted(ordered, 0), sort_keys=False, default_flow_style=None, width=100), end="")
+    print(
+        yaml.safe_dump(_sorted(ordered, 0), sort_keys=False, default_flow_style=None, width=100),
+        end="",
+    )
     return 0
 
 

@@ -72,11 +72,15 @@ def add_settings(parser: argparse.ArgumentParser) -> None:
 
 
 def add_duration(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--duration", type=checked(parse_duration), metavar="S", help="simulated seconds")
+    parser.add_argument(
+        "--duration", type=checked(parse_duration), metavar="S", help="simulated seconds"
+    )
 
 
 def add_speed(parser: argparse.ArgumentParser, purpose: str) -> None:
-    parser.add_argument("--speed", type=checked(parse_speed), default=1.0, metavar="X|max", help=purpose)
+    parser.add_argument(
+        "--speed", type=checked(parse_speed), default=1.0, metavar="X|max", help=purpose
+    )
 
 
 def parse_seeds(text: str) -> range:
@@ -99,24 +103,42 @@ def add_experiment_options(parser: argparse.ArgumentParser) -> None:
         metavar="N|A-B",
         help="a count from seed 0, or a range (default: 10)",
     )
-    parser.add_argument("--jobs", type=whole_number, default=0, metavar="N", help="local processes (default: one a core)")
-    parser.add_argument("--scheduler", default="", metavar="ADDRESS", help="run on this Dask cluster")
+    parser.add_argument(
+        "--jobs",
+        type=whole_number,
+        default=0,
+        metavar="N",
+        help="local processes (default: one a core)",
+    )
+    parser.add_argument(
+        "--scheduler", default="", metavar="ADDRESS", help="run on this Dask cluster"
+    )
 
 
 def add_run_options(parser: argparse.ArgumentParser) -> None:
     """Add what `up` and `run` share."""
     add_scenario(parser)
-    parser.add_argument("--seed", type=whole_number, metavar="N", help="replaces the scenario's seed")
+    parser.add_argument(
+        "--seed", type=whole_number, metavar="N", help="replaces the scenario's seed"
+    )
     add_duration(parser)
-    parser.add_argument("-r", type=whole_number, dest="vehicles", metavar="N", help="how many vehicles")
+    parser.add_argument(
+        "-r", type=whole_number, dest="vehicles", metavar="N", help="how many vehicles"
+    )
     parser.add_argument("-l", type=whole_number, dest="lights", metavar="N", help="how many lights")
     wirings = parser.add_mutually_exclusive_group()
     for wiring, verb in (("attract", "seek"), ("avoid", "flee")):
         text = f"vehicles {verb} the light at first"
-        wirings.add_argument(f"--{wiring}", action="store_const", const=wiring, dest="wiring", help=text)
+        wirings.add_argument(
+            f"--{wiring}", action="store_const", const=wiring, dest="wiring", help=text
+        )
     parser.add_argument("--json", action="store_true", help="print the summary as one JSON object")
-    parser.add_argument("--trace", default="", metavar="FILE.csv", help="write every pose at every step")
-    parser.add_argument("--picture", default="", metavar="FILE", help="a .png of the end, or a .gif of the run")
+    parser.add_argument(
+        "--trace", default="", metavar="FILE.csv", help="write every pose at every step"
+    )
+    parser.add_argument(
+        "--picture", default="", metavar="FILE", help="a .png of the end, or a .gif of the run"
+    )
     parser.add_argument("--record", default="", metavar="DIR", help="write a rosbag2 bag in MCAP")
 
 
@@ -124,7 +146,9 @@ def read_run(arguments: argparse.Namespace) -> tuple[Ground, Json, Files]:
     """Give the ground, the overrides that made it, and the files to write."""
     given = {"seed": arguments.seed}
     given |= {f"light.{key}": getattr(arguments, key) for key in ("vehicles", "lights", "wiring")}
-    overrides = dict(arguments.set) | {key: value for key, value in given.items() if value is not None}
+    overrides = dict(arguments.set) | {
+        key: value for key, value in given.items() if value is not None
+    }
     files = Files(arguments.trace, arguments.picture, arguments.record)
     files.check()
     return read_ground(arguments.scenario, overrides), overrides, files

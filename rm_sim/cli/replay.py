@@ -38,13 +38,16 @@ class Playback:
 
     def _rewind(self, count: int) -> None:
         self._frames: Iterator[Frame] = self.recording.frames()
-        self.frame, self.is_over, self._rewinds = next(self._frames), False, count
+        self.frame: Frame = next(self._frames)
+        self.is_over, self._rewinds = False, count
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("bag", type=Path, metavar="BAG", help="a folder that --record made")
     parser.add_argument("--verify", action="store_true", help="simulate it again and compare")
-    parser.add_argument("--picture", default="", metavar="FILE", help="write a .png or .gif instead")
+    parser.add_argument(
+        "--picture", default="", metavar="FILE", help="write a .png or .gif instead"
+    )
     parser.add_argument("--headless", action="store_true", help="open no window")
     options.add_speed(parser, "a multiple of real time (default: 1)")
 

@@ -38,7 +38,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="S",
         help="a strategy that takes longer than this over one tick forfeits (default: 5)",
     )
-    parser.add_argument("--json", action="store_true", help="print the standings and every match as JSON")
+    parser.add_argument(
+        "--json", action="store_true", help="print the standings and every match as JSON"
+    )
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -49,7 +51,9 @@ def run(arguments: argparse.Namespace) -> int:
         raise ScenarioError(f"that is past the limit of {MAX_RUNS:,} matches. Use fewer seeds")
     for strategy in strategies:
         if strategy not in BOTS and not re.fullmatch(CLASS_PATTERN, strategy):
-            raise ScenarioError(f"{strategy} is no strategy. {suggest(strategy, [*BOTS, 'module:Class'])}")
+            raise ScenarioError(
+                f"{strategy} is no strategy. {suggest(strategy, [*BOTS, 'module:Class'])}"
+            )
         if strategy not in BOTS and not arguments.scheduler:
             check_findable(strategy)
     overrides = dict(arguments.set) | ({"arena.rules": arguments.rules} if arguments.rules else {})
@@ -73,10 +77,21 @@ def _print_table(results: Json) -> None:
 
     counts = ("wins", "draws", "losses", "forfeits")
     titles = (*counts, "win rate", "95% interval")
-    table = Table(Column("strategy", overflow="fold"), *(Column(each, justify="right") for each in titles), box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
+    table = Table(
+        Column("strategy", overflow="fold"),
+        *(Column(each, justify="right") for each in titles),
+        box=box.SIMPLE_HEAD,
+        pad_edge=False,
+        show_edge=False,
+    )
     for row in results["standings"]:
         interval = "{:.0%} to {:.0%}".format(*row["interval"])
-        table.add_row(Text(row["strategy"]), *(str(row[key]) for key in counts), f"{row['win_rate']:.0%}", interval)
+        table.add_row(
+            Text(row["strategy"]),
+            *(str(row[key]) for key in counts),
+            f"{row['win_rate']:.0%}",
+            interval,
+        )
     Console().print(table)
     forfeits = [match for match in results["matches"] if match["forfeit"]]
     for reason, count in Counter(match["forfeit"] for match in forfeits).most_common(10):

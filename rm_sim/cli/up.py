@@ -40,7 +40,15 @@ def run(arguments: argparse.Namespace) -> int:
     should_stop = StopRequest()
     with tempfile.TemporaryDirectory(prefix="rm_sim-") as folder:
         result = Path(folder, "summary.json")
-        settings = Settings(arguments.scenario, overrides, arguments.speed, duration, arguments.processes, files, str(result))
+        settings = Settings(
+            arguments.scenario,
+            overrides,
+            arguments.speed,
+            duration,
+            arguments.processes,
+            files,
+            str(result),
+        )
         commands = [(each.title, command_line(each, programs)) for each in plan(world, settings)]
         if not arguments.headless and may_have_display():
             commands.append(("the window", [sys.executable, str(programs / "rm-sim"), "view"]))

@@ -66,9 +66,9 @@ def area_around(points: Iterable[list[float]]) -> Area | None:
 
 
 def obstacles_of(scenario: Scenario) -> list[Outline]:
-    return [_obstacle(entry) for entry in scenario.data["obstacles"]]
+    return [outline_of(entry) for entry in scenario.data["obstacles"]]
 
 
-def _obstacle(entry: Json) -> Outline:
+def outline_of(entry: Json) -> Outline:
     (x, y), (length, width) = entry["at"], entry.get("box", (0.0, 0.0))
     return Outline(x, y, entry["yaw"], length, width, entry.get("disc", 0.0))

@@ -87,7 +87,9 @@ def _spawn(world: World, given: Input) -> str:
     spawners = {system.spawns[0]: system for system in world.systems if system.spawns}
     system = spawners.get(given.target)
     if system is None or system.spawns is None:
-        raise ScenarioError(f"cannot spawn a {given.target} here. {suggest(given.target, spawners)}")
+        raise ScenarioError(
+            f"cannot spawn a {given.target} here. {suggest(given.target, spawners)}"
+        )
     blame = Scenario({}, f"spawn {given.target}").error
     entry = complete(plain_copy(given.data, blame), system.spawns[1], blame)
     numbers = dict(world.next_number)

@@ -37,7 +37,7 @@ def free_pose(world: "World", body: Body, area: Area) -> Pose | None:
     for _ in range(TRIES):
         x, y = random.uniform(area.left, area.right), random.uniform(area.bottom, area.top)
         if body.spots:
-            x, y = body.spots[random.integers(len(body.spots))]
+            x, y = body.spots[int(random.integers(len(body.spots)))]
         disc = Outline(x, y, radius=room)
         is_free = world.space.obstruction(disc, FIXED, body.chassis.solid) is None
         if is_free and world.ground.is_floor(x, y):

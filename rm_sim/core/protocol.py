@@ -51,7 +51,7 @@ class Input(NamedTuple):
         value = self.data.get(key, default)
         if type(value) is float and math.isfinite(value):  # the usual case, without the slow ABC
             return value
-        if not isinstance(value, Real) or not abs(value) < 1e308:
+        if not isinstance(value, Real) or not abs(value) < 1e308:  # type: ignore[operator]
             subject = f"{self.kind} {self.target}".strip()
             raise ScenarioError(f"{subject}: {key} is {value!r}. Give a finite number")
         return float(value)

@@ -5,21 +5,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from rm_sim.engine.records import Outline, Point, Pose
+from rm_sim.scenario.schema import PALETTE
 
 Color = tuple[int, int, int, int]
-
-PALETTE = {
-    "red": "#f0524f",
-    "orange": "#ff9f43",
-    "yellow": "#ffd93d",
-    "green": "#4cd98a",
-    "cyan": "#3dd6e0",
-    "blue": "#4d96ff",
-    "purple": "#b084f5",
-    "pink": "#ff7eb6",
-    "white": "#f2f4f8",
-    "grey": "#8d96a5",
-}
 
 
 @lru_cache(maxsize=4096)

@@ -30,7 +30,9 @@ class Troupe:
         for name, seat in self.seats.items():
             if seat.role.born > tick.serial:
                 continue
-            readings = [published.get(t.name) if t.source else sense(t.name) for t in seat.actor.reads]
+            readings = [
+                published.get(t.name) if t.source else sense(t.name) for t in seat.actor.reads
+            ]
             is_whole = not world.absent or all(each is not None for each in readings)
             answer = answers[name] = seat.answer(tick, readings if is_whole else None, mail)
             for topic, value in answer.said:

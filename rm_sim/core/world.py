@@ -223,7 +223,9 @@ class World:
             return body.start
         pose = free_pose(self, body, body.start)
         if pose is None:
-            raise self.refusal(body.path, f"found no room for {body.name}. Use fewer, or more space")
+            raise self.refusal(
+                body.path, f"found no room for {body.name}. Use fewer, or more space"
+            )
         return pose
 
     def refusal(self, path: KeyPath, problem: str) -> ScenarioError:

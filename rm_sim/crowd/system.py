@@ -17,7 +17,7 @@ from rm_sim.scenario.model import Json, KeyPath, Scenario
 CHASSIS = Chassis(radius=RADIUS, max_speed=20.0, max_side_speed=20.0, max_turn_rate=20.0)
 AWARENESS = 4.0
 
-_DEFAULTS = {"walk": "path", "speed": DESIRED_SPEED, "color": "pink"}
+_DEFAULTS: Json = {"walk": "path", "speed": DESIRED_SPEED, "color": "pink"}
 _TRAITS = {
     "name": s.NAME,
     "pose": s.POSE,
@@ -74,7 +74,13 @@ class CrowdSystem(System):
         if self._floor is None:
             random, area, planner = self.scenario.random("floor"), ground.area, planner_for(ground)
             points = random.uniform(area[:2], area[2:], (5000, 2)).tolist()
-            free = [(x, y) for x, y in points if ground.is_floor(x, y) and planner.room_at(x, y) > 2 * RADIUS]
-            start = max(free[:7], key=lambda p: len(planner.reachable(p, LEAST_ROOM, 0.0)), default=None)
+            free = [
+                (x, y)
+                for x, y in points
+                if ground.is_floor(x, y) and planner.room_at(x, y) > 2 * RADIUS
+            ]
+            start = max(
+                free[:7], key=lambda p: len(planner.reachable(p, LEAST_ROOM, 0.0)), default=None
+            )
             self._floor = reachable_spots(ground, start) if start else []
         return self._floor

@@ -61,9 +61,13 @@ class Walker(Actor):
             velocity = compose((0.0, 0.0, pose[2]), (odometry.vx, odometry.vy, 0.0))[:2]
             east, north = self._by_forces(pose, velocity, direction, around)
         else:
-            speed = min(self.speed, distance / self.step) * (not _is_blocked(pose, direction, around, 0.15))
+            speed = min(self.speed, distance / self.step) * (
+                not _is_blocked(pose, direction, around, 0.15)
+            )
             east, north = speed * direction[0], speed * direction[1]
-        turn = relative(pose, (0.0, 0.0, math.atan2(direction[1], direction[0])))[2] / max(self.step, 0.25)
+        turn = relative(pose, (0.0, 0.0, math.atan2(direction[1], direction[0])))[2] / max(
+            self.step, 0.25
+        )
         # Half of the turn is done, on average, while the step is taken.
         vx, vy, _ = relative((0.0, 0.0, pose[2] + turn * self.step / 2), (east, north, 0.0))
         return Answer((vx, vy, turn), "walk")
@@ -79,7 +83,9 @@ class Walker(Actor):
                 self._progress.restart(pose, now)
                 self.goal = self._next_goal(pose)
                 self._plan(pose, around, now)
-            elif stalled > 2 * REPLAN_PERIOD or _is_blocked(pose, _towards(pose, self.path[0]), around, 0.8):
+            elif stalled > 2 * REPLAN_PERIOD or _is_blocked(
+                pose, _towards(pose, self.path[0]), around, 0.8
+            ):
                 self._plan(pose, around, now)
         return self.path[0] if self.path and math.dist(pose[:2], self.path[0]) > 1e-6 else None
 
@@ -103,12 +109,16 @@ class Walker(Actor):
         people, walls = [], [self.ground.space.nearest_fixed(x, y, 3.0)]
         for body in around:
             if body.person and body.outline.reach < 1:
-                people.append(social_force.person_force((x - body.x, y - body.y), (body.vx, body.vy)))
+                people.append(
+                    social_force.person_force((x - body.x, y - body.y), (body.vx, body.vy))
+                )
             else:  # the model's people are points, so anything large counts as a wall
                 distance, away_x, away_y = gap_between(Outline(x, y, radius=RADIUS), body.outline)
                 walls.append((distance + RADIUS, away_x, away_y))
         pushes = [social_force.wall_force(*wall) for wall in walls]
-        return social_force.next_velocity(velocity, direction, self.speed, people, pushes, self.step)
+        return social_force.next_velocity(
+            velocity, direction, self.speed, people, pushes, self.step
+        )
 
 
 def _towards(pose: Pose, point: Point) -> Point:
@@ -117,7 +127,9 @@ def _towards(pose: Pose, point: Point) -> Point:
 
 
 def _is_blocked(pose: Pose, direction: Point, around: Sequence[Neighbour], distance: float) -> bool:
-    ahead = Outline(pose[0] + distance * direction[0], pose[1] + distance * direction[1], radius=RADIUS)
+    ahead = Outline(
+        pose[0] + distance * direction[0], pose[1] + distance * direction[1], radius=RADIUS
+    )
     for body in around:
         gap = gap_between(ahead, body.outline)[0]
         is_before = (body.x - pose[0]) * direction[0] + (body.y - pose[1]) * direction[1] > 0

@@ -61,7 +61,7 @@ class Planner:
     def route(
         self, start: Point, goal: Point, least: float, comfort: float, avoid: Sequence[Outline] = ()
     ) -> list[Point]:
-        """Give the corners of a path, ending at the goal or else as near to it as can be reached."""
+        """Give the corners of a path, to the goal or else as near to it as can be reached."""
         self.clearance[:] = self.fixed
         for outline in avoid:
             shape = shape_of(outline)

@@ -68,8 +68,14 @@ class Area(NamedTuple):
         (x, y), half = self.centre, thickness / 2
         length = self.width + 2 * thickness
         return [
-            *(Outline(x, side, 0.0, length, thickness) for side in (self.bottom - half, self.top + half)),
-            *(Outline(side, y, 0.0, thickness, self.height) for side in (self.left - half, self.right + half)),
+            *(
+                Outline(x, side, 0.0, length, thickness)
+                for side in (self.bottom - half, self.top + half)
+            ),
+            *(
+                Outline(side, y, 0.0, thickness, self.height)
+                for side in (self.left - half, self.right + half)
+            ),
         ]
 
 
@@ -124,8 +130,9 @@ class Chassis(NamedTuple):
         yaw = math.remainder(yaw, math.tau)
         reach = self.at(x, y, yaw).reach
         wrap = self.wrap or Area(0, 0, 0, 0)
+        size = self.length / 2, self.width / 2, self.radius, reach
         return (
-            (x, y, math.cos(yaw), math.sin(yaw), self.length / 2, self.width / 2, self.radius, reach),
+            (x, y, math.cos(yaw), math.sin(yaw), *size),
             *(yaw, 0, 0, 0, 0, 0, 0),
             *(self.max_speed, self.max_side_speed, self.max_turn_rate),
             *(self.acceleration, self.turn_acceleration, False, self.solid),

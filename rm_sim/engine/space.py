@@ -2,8 +2,6 @@
 # cython: cdivision=True, infer_types=True
 """The fixed shapes and moving bodies of one world."""
 
-from typing import Any
-
 import cython
 import numpy as np
 from cython.cimports.libc.math import fabs, floor
@@ -31,6 +29,7 @@ class Space:
 
     def __init__(self, fixed: Records, area: Area) -> None:
         self.area, self.fixed = area, fixed
+        self.bodies: Records = np.zeros(0, BODY)
         self.fixed_grid = Grid(area, len(fixed), 0.25)
         index: cython.int
         for index in range(len(fixed)):

@@ -20,7 +20,7 @@ _WINNERS = np.array(WINNERS)
 
 
 class BatchedArena:
-    """`count` arenas, each with four robots for you to play. Arrays have the arena as first axis."""
+    """`count` arenas, each with four robots for you to play. Arrays have a row an arena."""
 
     def __init__(self, count: int, **arena: Any) -> None:
         if not isinstance(count, int | np.integer) or not 1 <= count <= MAX_ARENAS:
@@ -40,18 +40,28 @@ class BatchedArena:
             self._begin(index, observations)
         return observations.reshape(self.count, 4, -1)
 
-    def step(self, actions: Any) -> tuple[NDArray[np.float32], NDArray[np.float64], NDArray[np.str_]]:
+    def step(
+        self, actions: Any
+    ) -> tuple[NDArray[np.float32], NDArray[np.float64], NDArray[np.str_]]:
         """Take actions of shape (count, 4, 5). Give the observations, rewards and winners.
 
         A winner is "" until a match ends. That arena then starts on the next unused seed, and its
         observations are already those of the new match.
         """
         given = checked_actions(actions, (self.count, 4, ACTION_SIZE)).reshape(self.count, -1)
-        observations, red, outcomes = self._blank(), np.empty(self.count), np.empty(self.count, np.intc)
+        observations, red, outcomes = (
+            self._blank(),
+            np.empty(self.count),
+            np.empty(self.count, np.intc),
+        )
         self._batch.step(given, observations, red, outcomes)
         for index in np.flatnonzero(outcomes):
             self._begin(index, observations)
-        return observations.reshape(self.count, 4, -1), np.outer(red, (1, 1, -1, -1)), _WINNERS[outcomes]
+        return (
+            observations.reshape(self.count, 4, -1),
+            np.outer(red, (1, 1, -1, -1)),
+            _WINNERS[outcomes],
+        )
 
     def _blank(self) -> NDArray[np.float32]:
         return np.empty((self.count, 4 * OBSERVATION_SIZE), np.float32)
@@ -59,4 +69,6 @@ class BatchedArena:
     def _begin(self, index: Any, observations: NDArray[np.float32]) -> None:
         scenario = self._scenario.with_seed(self._next_seed)
         self._next_seed += 1
-        self._batch.begin(index, kernel_seed(scenario, REFEREE), fight_seed(scenario, 1), observations)
+        self._batch.begin(
+            index, kernel_seed(scenario, REFEREE), fight_seed(scenario, 1), observations
+        )

@@ -15,7 +15,7 @@ from rm_sim.errors import ScenarioError
 ByAgent = dict[str, Any]
 
 
-class ArenaEnv(ParallelEnv):  # type: ignore[type-arg]
+class ArenaEnv(ParallelEnv):
     """All four agents stay to the match's end, so a dead one still shares its team's reward."""
 
     metadata = {"name": "rm_sim_arena_v0", "render_modes": []}  # noqa: RUF012
@@ -23,8 +23,11 @@ class ArenaEnv(ParallelEnv):  # type: ignore[type-arg]
 
     def __init__(self, arena: Mapping[str, Any]) -> None:
         self._scenario, self._seed = arena_scenario(arena), -1
-        self.possible_agents, self.agents = list(ROBOTS), []
-        self.observation_spaces = {name: Box(-1, 1, (OBSERVATION_SIZE,), np.float32) for name in ROBOTS}
+        self.possible_agents = list(ROBOTS)
+        self.agents: list[str] = []
+        self.observation_spaces = {
+            name: Box(-1, 1, (OBSERVATION_SIZE,), np.float32) for name in ROBOTS
+        }
         self.action_spaces = {name: Box(-1, 1, (ACTION_SIZE,), np.float32) for name in ROBOTS}
 
     def observation_space(self, agent: str) -> Any:

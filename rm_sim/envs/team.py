@@ -23,15 +23,21 @@ class TeamEnv(gymnasium.Env[Numbers, Numbers]):
         self.observation_space = gymnasium.spaces.Box(-1, 1, (2 * OBSERVATION_SIZE,), np.float32)
         self.action_space = gymnasium.spaces.Box(-1, 1, (2 * ACTION_SIZE,), np.float32)
 
-    def reset(self, *, seed: int | None = None, options: Any = None) -> tuple[Numbers, dict[str, Any]]:
+    def reset(
+        self, *, seed: int | None = None, options: Any = None
+    ) -> tuple[Numbers, dict[str, Any]]:
         super().reset(seed=seed)
-        self._match = Match(self._scenario, int(self.np_random.integers(2**62)) if seed is None else seed)
+        self._match = Match(
+            self._scenario, int(self.np_random.integers(2**62)) if seed is None else seed
+        )
         return self._match.observations()[:2].reshape(-1), {}
 
     def step(self, action: Numbers) -> tuple[Numbers, float, bool, bool, dict[str, Any]]:
         match = self._match
         if match is None:
             raise ScenarioError("no match is running. Call reset()")
-        reward = match.step(dict(enumerate(checked_actions(action, (2 * ACTION_SIZE,)).reshape(2, -1))))
+        reward = match.step(
+            dict(enumerate(checked_actions(action, (2 * ACTION_SIZE,)).reshape(2, -1)))
+        )
         info = {"winner": match.winner} if match.winner else {}
         return match.observations()[:2].reshape(-1), reward, bool(match.winner), False, info

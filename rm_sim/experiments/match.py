@@ -30,8 +30,18 @@ class Fixture(NamedTuple):
     blue: str
     timeout: float  # seconds for one turn
 
-    def result(self, winner: str, damage: list[int] | None = None, forfeit: str | None = None) -> Json:
-        return {"seed": self.seed, "red": self.red, "blue": self.blue, "winner": winner, "damage": damage, "state_hash": None, "forfeit": forfeit}
+    def result(
+        self, winner: str, damage: list[int] | None = None, forfeit: str | None = None
+    ) -> Json:
+        return {
+            "seed": self.seed,
+            "red": self.red,
+            "blue": self.blue,
+            "winner": winner,
+            "damage": damage,
+            "state_hash": None,
+            "forfeit": forfeit,
+        }
 
     def forfeited(self, robot: int, reason: str) -> Json:
         return self.result(TEAMS[1 - robot // 2], forfeit=reason)
@@ -44,7 +54,12 @@ def play(fixture: Fixture) -> Json:
         folder = Path(name)
         (folder / "fixture").write_text(json.dumps(fixture))
         (folder / "turn").write_bytes(bytes(mmap.PAGESIZE))
-        child = subprocess.Popen([sys.executable, "-m", __name__, name], stdin=subprocess.DEVNULL, stdout=2, start_new_session=True)
+        child = subprocess.Popen(
+            [sys.executable, "-m", __name__, name],
+            stdin=subprocess.DEVNULL,
+            stdout=2,
+            start_new_session=True,
+        )
         try:
             return _watch(fixture, child, folder)
         finally:
@@ -63,7 +78,9 @@ def _play_here(fixture: Fixture, on_turn: Callable[[int], None] | None) -> Json:
     while not arena.is_finished():
         simulation.step()
     referee = simulation.referee
-    return fixture.result(referee.winner, list(referee.team_damage)) | {"state_hash": simulation.state_hash}
+    return fixture.result(referee.winner, list(referee.team_damage)) | {
+        "state_hash": simulation.state_hash
+    }
 
 
 class _Turns:
@@ -93,9 +110,15 @@ def _watch(fixture: Fixture, child: "subprocess.Popen[bytes]", folder: Path) -> 
         has_hung = robot >= 0 and time.monotonic() > since + limit
         if has_hung or (has_ended and not (folder / "result").exists()):
             if robot < 0:
-                raise OutputError(f"the match of seed {fixture.seed} ended with status {child.returncode}")
+                raise OutputError(
+                    f"the match of seed {fixture.seed} ended with status {child.returncode}"
+                )
             strategy = fixture.red if robot < 2 else fixture.blue
-            how = f"hung for {limit:g} s" if has_hung else f"ended its process with status {child.returncode}"
+            how = (
+                f"hung for {limit:g} s"
+                if has_hung
+                else f"ended its process with status {child.returncode}"
+            )
             return fixture.forfeited(robot, f"{strategy}, playing {ROBOTS[robot]}, {how}")
         time.sleep(0.01)
     return json.loads((folder / "result").read_text())

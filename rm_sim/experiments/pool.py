@@ -23,7 +23,9 @@ class Pool(NamedTuple):
     jobs: int = 0  # local processes; 0 for one a core
     scheduler: str = ""  # a Dask scheduler's address, to use instead
 
-    def run(self, title: str, work: Callable[[Any], Any], jobs: Sequence[Any]) -> Iterator[tuple[int, Any]]:
+    def run(
+        self, title: str, work: Callable[[Any], Any], jobs: Sequence[Any]
+    ) -> Iterator[tuple[int, Any]]:
         """Give each job's index and result, in the order that they finish."""
         bar = ProgressBar(title, len(jobs))
         results = self._on_cluster(work, jobs) if self.scheduler else self._locally(work, jobs)
@@ -35,25 +37,33 @@ class Pool(NamedTuple):
             bar.close()
             results.close()
 
-    def _locally(self, work: Callable[[Any], Any], jobs: Sequence[Any]) -> Generator[tuple[int, Any], None, None]:
+    def _locally(
+        self, work: Callable[[Any], Any], jobs: Sequence[Any]
+    ) -> Generator[tuple[int, Any], None, None]:
         count = max(1, min(self.jobs or os.cpu_count() or 1, len(jobs)))
         pool = ProcessPoolExecutor(count, multiprocessing.get_context("fork"), _follow_parent)
         try:
             futures = {pool.submit(work, job): index for index, job in enumerate(jobs)}
             yield from ((futures.pop(future), future.result()) for future in as_completed(futures))
         except BrokenProcessPool:
-            raise OutputError("a worker process died, perhaps for lack of memory. Try fewer --jobs") from None
+            raise OutputError(
+                "a worker process died, perhaps for lack of memory. Try fewer --jobs"
+            ) from None
         finally:
             for process in multiprocessing.active_children():
                 process.terminate()
             pool.shutdown(cancel_futures=True)
 
-    def _on_cluster(self, work: Callable[[Any], Any], jobs: Sequence[Any]) -> Generator[tuple[int, Any], None, None]:
+    def _on_cluster(
+        self, work: Callable[[Any], Any], jobs: Sequence[Any]
+    ) -> Generator[tuple[int, Any], None, None]:
         needs_extra("cluster", "distributed")
         import distributed
 
         try:
-            client = distributed.Client(self.scheduler, timeout=CONNECT_TIMEOUT, set_as_default=False)
+            client = distributed.Client(
+                self.scheduler, timeout=CONNECT_TIMEOUT, set_as_default=False
+            )
         except (OSError, ValueError) as error:
             raise ScenarioError(
                 f"--scheduler {self.scheduler}: no scheduler answers ({error}). "
@@ -62,20 +72,27 @@ class Pool(NamedTuple):
         with client:
             if not client.scheduler_info()["workers"]:
                 _log.warning("%s has no workers yet. Start some with `dask worker`", self.scheduler)
-            submitted = [client.submit(_as_this_release, work, job, rm_sim.__version__, pure=False) for job in jobs]
+            submitted = [
+                client.submit(_as_this_release, work, job, rm_sim.__version__, pure=False)
+                for job in jobs
+            ]
             indices = {future.key: index for index, future in enumerate(submitted)}
             for future in distributed.as_completed(submitted, loop=client.loop):
                 try:
                     result = future.result()
                 except (distributed.KilledWorker, CancelledError) as error:
-                    raise OutputError(f"the cluster lost a job: {error}. Run the command again") from None
+                    raise OutputError(
+                        f"the cluster lost a job: {error}. Run the command again"
+                    ) from None
                 yield indices[future.key], result
                 future.release()
 
 
 def _as_this_release(work: Callable[[Any], Any], job: Any, release: str) -> Any:
     if release != rm_sim.__version__:
-        raise ScenarioError(f"a worker has rm_sim {rm_sim.__version__}, not {release}. Install the same")
+        raise ScenarioError(
+            f"a worker has rm_sim {rm_sim.__version__}, not {release}. Install the same"
+        )
     return work(job)
 
 

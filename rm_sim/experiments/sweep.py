@@ -30,12 +30,18 @@ class Run(NamedTuple):
 
 
 def list_runs(
-    source: str, fixed: Json, swept: Mapping[str, Sequence[Any]], seeds: range, duration: float | None
+    source: str,
+    fixed: Json,
+    swept: Mapping[str, Sequence[Any]],
+    seeds: range,
+    duration: float | None,
 ) -> Iterator[Run]:
     """Check every combination of values, and give its run for each seed."""
     for values in product(*swept.values()):
         settings = dict(zip(swept, values, strict=True))
-        data = World(read_ground(source, fixed | settings | {"seed": seeds[0]})).ground.scenario.data
+        data = World(
+            read_ground(source, fixed | settings | {"seed": seeds[0]})
+        ).ground.scenario.data
         text = json.dumps([rm_sim.__version__, data | {"seed": 0}, duration], sort_keys=True)
         digest = hashlib.sha256(text.encode()).hexdigest()[:32]
         yield from (Run(f"{digest}/{seed}", settings, data, seed, duration) for seed in seeds)
@@ -72,7 +78,12 @@ class Journal:
         for index, summary in pool.run("simulating", simulate, missing) if missing else ():
             run = missing[index]
             self.summaries[run.key] = summary
-            entry = {"version": VERSION, "key": run.key, "settings": run.settings, "summary": summary}
+            entry = {
+                "version": VERSION,
+                "key": run.key,
+                "settings": run.settings,
+                "summary": summary,
+            }
             self._append(json.dumps(entry).encode() + b"\n")
 
     def _append(self, line: bytes) -> None:

@@ -26,7 +26,9 @@ MOST_PLOTS = 4
 
 
 def make_row(run: Run, summary: Json) -> Json:
-    settings = {key: json.dumps(v) if isinstance(v, list | dict) else v for key, v in run.settings.items()}
+    settings = {
+        key: json.dumps(v) if isinstance(v, list | dict) else v for key, v in run.settings.items()
+    }
     counts = {key: len(summary[key]) for key in ("failures", "disturbances")}
     return settings | _flatten(summary | counts | {"version": VERSION}, "")
 
@@ -65,7 +67,9 @@ def headline_columns(rows: Sequence[Json]) -> list[str]:
     return chosen[:MOST_PLOTS] or ["sim_time"]
 
 
-def write_plot(path: Path, rows: Sequence[Json], swept: Sequence[str], columns: Sequence[str]) -> None:
+def write_plot(
+    path: Path, rows: Sequence[Json], swept: Sequence[str], columns: Sequence[str]
+) -> None:
     """Show each run as a dot and each setting's mean as a bar, with a panel for each column."""
     from matplotlib.figure import Figure
 
@@ -84,7 +88,9 @@ def write_plot(path: Path, rows: Sequence[Json], swept: Sequence[str], columns: 
                 axes.hlines(sum(values) / len(values), place - 0.3, place + 0.3, color="black")
         axes.set_title(column, loc="left", fontsize=10, parse_math=False)
         axes.grid(axis="y", alpha=0.3)
-    panels[-1].set_xticks(range(len(groups)), list(groups), rotation=45 * (len(groups) > 6), parse_math=False)
+    panels[-1].set_xticks(
+        range(len(groups)), list(groups), rotation=45 * (len(groups) > 6), parse_math=False
+    )
     panels[-1].set_xlabel(", ".join(swept), parse_math=False)
     with write_atomically(path) as file, warnings.catch_warnings():
         warnings.simplefilter("ignore")  # of letters that the font lacks

@@ -17,11 +17,18 @@ def hold_tournament(
 ) -> Json:
     """Play every pair on every seed, once from each side."""
     pairs = list(permutations(strategies, 2))
-    fixtures = [Fixture(scenario, seed, red, blue, timeout) for red, blue in pairs for seed in seeds]
+    fixtures = [
+        Fixture(scenario, seed, red, blue, timeout) for red, blue in pairs for seed in seeds
+    ]
     matches = [match for _, match in sorted(pool.run("playing", play, fixtures))]
     standings = [_standing(strategy, matches) for strategy in strategies]
     standings.sort(key=lambda row: (-row["wins"], -row["draws"]))
-    return {"version": VERSION, "rules": scenario["arena"]["rules"], "standings": standings, "matches": matches}
+    return {
+        "version": VERSION,
+        "rules": scenario["arena"]["rules"],
+        "standings": standings,
+        "matches": matches,
+    }
 
 
 def wilson_interval(wins: int, played: int) -> tuple[float, float]:

@@ -5,12 +5,12 @@ import os
 from typing import Any
 
 from ament_index_python.packages import get_package_share_directory
-from launch import LaunchDescription
 from launch.actions import DeclareLaunchArgument, LogInfo, OpaqueFunction, Shutdown
 from launch.substitutions import LaunchConfiguration
 from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
+from launch import LaunchDescription
 from rm_sim.core.pace import parse_speed
 from rm_sim.errors import ScenarioError
 from rm_sim.graph.plan import GROUPINGS, Settings, plan
@@ -24,11 +24,21 @@ from rm_sim.view.display import may_have_display
 
 def launch_description(scenario: str, rviz_config: str) -> LaunchDescription:
     arguments = (
-        ("scenario", scenario, "A built-in name, a scenario file, a config.properties or a map", None),
+        (
+            "scenario",
+            scenario,
+            "A built-in name, a scenario file, a config.properties or a map",
+            None,
+        ),
         ("seed", "scenario", "A whole number, or 'scenario' for the scenario's own", None),
         ("speed", "1", "A multiple of real time, or 'max'", None),
         ("duration", "inf", "Simulated seconds after which the launch ends", None),
-        ("rviz", "auto", "Whether to start rviz2; 'auto' does if there is a display", ["auto", "true", "false", "True", "False"]),
+        (
+            "rviz",
+            "auto",
+            "Whether to start rviz2; 'auto' does if there is a display",
+            ["auto", "true", "false", "True", "False"],
+        ),
         ("processes", "grouped", "One process for all actors, or one for each", list(GROUPINGS)),
     )
     return LaunchDescription([
@@ -72,7 +82,11 @@ def _nodes(context: Any, rviz_config: str) -> list[Any]:
         rviz_config = "map" if simulation._world.ground.scenario.map else rviz_config
         config = os.path.join(get_package_share_directory("rm_sim"), "rviz", f"{rviz_config}.rviz")
         parameters = [{"use_sim_time": True}]
-        nodes.append(Node(package="rviz2", executable="rviz2", arguments=["-d", config], parameters=parameters))
+        nodes.append(
+            Node(
+                package="rviz2", executable="rviz2", arguments=["-d", config], parameters=parameters
+            )
+        )
     return nodes
 
 
@@ -86,5 +100,7 @@ def _parameter(value: Any) -> Any:
 def _end_with_world(event: Any, context: Any) -> list[Any]:
     if context.is_shutdown:
         return []
-    reason = f"the world {how_it_ended(event.returncode)}" if event.returncode else "the run is over"
+    reason = (
+        f"the world {how_it_ended(event.returncode)}" if event.returncode else "the run is over"
+    )
     return [LogInfo(msg=f"{reason}, so the launch ends"), Shutdown(reason=reason)]

@@ -61,7 +61,9 @@ def plan(world: World, settings: Settings) -> list[Process]:
     displays = ["visualizer", *(["light_world"] if "light" in world.ground.systems else [])]
     if settings.processes == "grouped":
         # Drawing stays out of the actors' process, so that it never holds up a tick.
-        processes += [Process("group", "", run | {"nodes": nodes}) for nodes in (actors, displays) if nodes]
+        processes += [
+            Process("group", "", run | {"nodes": nodes}) for nodes in (actors, displays) if nodes
+        ]
     else:
         processes += [Process(name, name, run) for name in displays]
         processes += [

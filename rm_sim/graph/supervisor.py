@@ -21,7 +21,9 @@ _log = logging.getLogger(__name__)
 def command_line(process: Process, programs: Path) -> list[str]:
     arguments = ["-r", f"__node:={process.name}"] if process.name else []
     for key, value in process.parameters.items():
-        text = f"{value:.17e}" if isinstance(value, float) else json.dumps(value, ensure_ascii=False)
+        text = (
+            f"{value:.17e}" if isinstance(value, float) else json.dumps(value, ensure_ascii=False)
+        )
         arguments += ["-p", f"{key}:={text}"]
     return [str(programs / process.executable), "--ros-args", *arguments]
 

@@ -34,7 +34,12 @@ _BIAS = {"anyOf": [_WEIGHT, s.row(2, _WEIGHT)], "default": 0}
 # What a vehicle may set for itself, and the section for all of them.
 _TRAITS: dict[str, tuple[Json, object]] = {
     "wiring": (
-        {"anyOf": [s.choice(WIRINGS), s.record("matrix", matrix=s.row(2, s.row(2, _WEIGHT)), bias=_BIAS)]},
+        {
+            "anyOf": [
+                s.choice(WIRINGS),
+                s.record("matrix", matrix=s.row(2, s.row(2, _WEIGHT)), bias=_BIAS),
+            ]
+        },
         "attract",
     ),
     "length": (s.BODY_LENGTH, 0.5),
@@ -46,7 +51,11 @@ _TRAITS: dict[str, tuple[Json, object]] = {
     "solid": ({"type": "boolean"}, False),
 }
 _VEHICLE = s.record(
-    name=s.NAME, pose=s.POSE, color=s.COLOR, pen=s.record("size", "at", size=_SIZE, at=s.POINT), **{key: each[0] for key, each in _TRAITS.items()}
+    name=s.NAME,
+    pose=s.POSE,
+    color=s.COLOR,
+    pen=s.record("size", "at", size=_SIZE, at=s.POINT),
+    **{key: each[0] for key, each in _TRAITS.items()},
 )
 
 
@@ -143,7 +152,9 @@ class LightSystem(System):
         eyes = (sensor_positions(b.pose, b.length, b.width, self.wrap) for b in bodies)
         yield Dots(list(chain.from_iterable(eyes)), color("white"), 0.06, 0.3)
         for body in bodies if len(bodies) <= MOST_LABELS else ():
-            yield Label(body.x, body.y + body.outline.reach + 0.3, body.status, color(body.color), 0.35)
+            yield Label(
+                body.x, body.y + body.outline.reach + 0.3, body.status, color(body.color), 0.35
+            )
 
     def describe(self, ground: Ground, state: Json, body: BodyView) -> str:
         field = self._field(ground, state["lights"])
@@ -157,7 +168,10 @@ class LightSystem(System):
             values = self._field(ground, state["lights"]).sample(area, resolution)
             level = np.log(np.maximum(values / DIMMEST_SHOWN, 1)) / math.log(100 / DIMMEST_SHOWN)
             cells = np.rint(100 * level).astype(np.int8)
-            self._glowing = state["lights"], OccupancyMap(cells, resolution, (area.left, area.bottom, 0.0))
+            self._glowing = (
+                state["lights"],
+                OccupancyMap(cells, resolution, (area.left, area.bottom, 0.0)),
+            )
         return self._glowing[1]
 
     def _in_map(self, point: Sequence[float]) -> Point:
@@ -172,7 +186,10 @@ class LightSystem(System):
             for _ in range(100):
                 x = area.left + area.width * random.uniform(0.15, 0.85)
                 y = area.bottom + area.height * random.uniform(0.15, 0.85)
-                if ground.is_floor(x, y) and ground.space.obstruction(Outline(x, y, radius=0.2)) is None:
+                if (
+                    ground.is_floor(x, y)
+                    and ground.space.obstruction(Outline(x, y, radius=0.2)) is None
+                ):
                     break
             lights.append((x, y))
         return lights

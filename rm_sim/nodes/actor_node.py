@@ -20,7 +20,6 @@ from rm_sim.core.seat import Seat
 from rm_sim.errors import ScenarioError, StrategyError
 from rm_sim.graph.inbox import Call, Inbox
 from rm_sim.nodes import ports, runtime
-
 from rm_sim.wire.fields import set_time
 
 
@@ -74,7 +73,9 @@ class ActorNode:
         elif is_repeat:
             self._answers.publish(self._reply)
         if self._answered != call.tick.serial and (is_repeat or self.name not in call.roster):
-            waiting = msg.Answer(run=call.run, name=self.name, serial=call.tick.serial, waiting=True)
+            waiting = msg.Answer(
+                run=call.run, name=self.name, serial=call.tick.serial, waiting=True
+            )
             self._answers.publish(waiting)
 
     def _on_message(self, topic: Topic, value: Any, stamp: int) -> None:
@@ -84,7 +85,12 @@ class ActorNode:
 
     def _try_to_answer(self) -> None:
         call, seat = self._call, self.seat
-        if call is None or seat is None or self.name not in call.roster or seat.role.born > call.tick.serial:
+        if (
+            call is None
+            or seat is None
+            or self.name not in call.roster
+            or seat.role.born > call.tick.serial
+        ):
             return
         delivery = self._inbox.take(call, seat.actor.reads, seat.hears)
         if delivery is None:
@@ -115,7 +121,9 @@ class ActorNode:
         reply.mail = [word for letter in answer.mail for word in letter]
         reply.inputs = json.dumps(answer.inputs) if answer.inputs else ""
         is_recorded = call.is_recorded and answer.said
-        reply.said = json.dumps([(t.name, value) for t, value in answer.said]) if is_recorded else ""
+        reply.said = (
+            json.dumps([(t.name, value) for t, value in answer.said]) if is_recorded else ""
+        )
         self._answers.publish(reply)
         if self._mirror is not None and self._mirror.get_subscription_count():
             command = TwistStamped()
@@ -159,7 +167,9 @@ def offer_start_game(node: Node, queue: Callable[[Input], bool]) -> None:
     def on_request(request: Any, response: Any) -> Any:
         response.success = queue(Input("start_game", "referee", {"start": request.data}))
         done = "a new match starts" if request.data else "the match halts"
-        response.message = f"{done} on the next tick" if response.success else "there is no world yet"
+        response.message = (
+            f"{done} on the next tick" if response.success else "there is no world yet"
+        )
         return response
 
     node.create_service(SetBool, "/start_game", on_request)

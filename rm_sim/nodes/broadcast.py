@@ -73,7 +73,9 @@ class Broadcast:
         """Show viewers what has changed, as often as that is cheap."""
         started = time.monotonic()
         if self.is_snapshot_stale and started >= self._next_snapshot:
-            snapshot = Snapshot.of(self.world)._replace(paused=self.pace.is_paused, speed=self.pace.speed)
+            snapshot = Snapshot.of(self.world)._replace(
+                paused=self.pace.is_paused, speed=self.pace.speed
+            )
             self._snapshots.publish(values.String(snapshot.to_json()))
             self.is_snapshot_stale = False
             cost = time.monotonic() - started

@@ -29,7 +29,12 @@ Port = tuple[str, Any, bool]  # a topic, its type, and whether its body is in lo
 
 class Commands:
     def __init__(
-        self, node: Node, inputs: Inputs, roll_call: RollCall, on_answer: Callable[[], None], is_stamped: bool
+        self,
+        node: Node,
+        inputs: Inputs,
+        roll_call: RollCall,
+        on_answer: Callable[[], None],
+        is_stamped: bool,
     ) -> None:
         self.node, self.inputs, self.world = node, inputs, inputs.world
         self.roll_call, self.on_answer, self.is_stamped = roll_call, on_answer, is_stamped
@@ -48,7 +53,9 @@ class Commands:
                 # In lockstep no answer may be lost. Otherwise any publisher should match.
                 profile = ports.qos() if is_lockstep else ports.FROM_ANYONE
                 receive = partial(self._on_message, name, topic)
-                self._subscriptions[port] = self.node.create_subscription(kind, topic, receive, profile)
+                self._subscriptions[port] = self.node.create_subscription(
+                    kind, topic, receive, profile
+                )
 
     def _ports(self, body: Body) -> list[Port]:
         settings = body.role.settings
@@ -58,7 +65,10 @@ class Commands:
             kinds["cmd_vel_stamped"] = TwistStamped
         if body.role.system == "arena":
             kinds |= {"arena_cmd": msg.ArenaCommand, "aim": Float64, "fire": Float64}
-        return [(f"/{body.name}/{key}", kind, bool(settings.get("lockstep"))) for key, kind in kinds.items()]
+        return [
+            (f"/{body.name}/{key}", kind, bool(settings.get("lockstep")))
+            for key, kind in kinds.items()
+        ]
 
     def _on_message(self, name: str, topic: str, message: Any) -> None:
         body = self.world.bodies.get(name)
@@ -68,7 +78,9 @@ class Commands:
             self._apply(body, topic, _inputs(name, topic, message), TIMEOUT)
         elif not hasattr(message, "header"):
             self._warn(topic, f"is ignored, as {name} is in lockstep. Use a stamped command")
-        elif name in self.roll_call.awaited_users and time_of(message.header.stamp) == self._stamp():
+        elif (
+            name in self.roll_call.awaited_users and time_of(message.header.stamp) == self._stamp()
+        ):
             self._apply(body, topic, _inputs(name, topic, message), {})
             self.roll_call.awaited_users.remove(name)
             self.on_answer()
@@ -97,15 +109,19 @@ class Commands:
     def _check_types(self) -> None:
         """ROS drops a message of the wrong type in silence, and Nav2 changed this one's."""
         for topic, kind, _ in self._subscriptions:
-            if not topic.endswith("/cmd_vel") or topic in self._mistyped or not self.node.count_publishers(topic):
+            if (
+                not topic.endswith("/cmd_vel")
+                or topic in self._mistyped
+                or not self.node.count_publishers(topic)
+            ):
                 continue
             other = Twist if kind is TwistStamped else TwistStamped
             publishers = self.node.get_publishers_info_by_topic(topic)
             if any(each.topic_type == f"geometry_msgs/msg/{other.__name__}" for each in publishers):
                 self._mistyped.add(topic)
                 self.node.get_logger().warning(
-                    f"{topic} takes {kind.__name__}, but has a publisher of {other.__name__}, which "
-                    f"goes unheard. Set enable_stamped_cmd_vel: {str(other is TwistStamped).lower()} "
+                    f"{topic} takes {kind.__name__}, so its publisher of {other.__name__} goes "
+                    f"unheard. Set enable_stamped_cmd_vel: {str(other is TwistStamped).lower()} "
                     f"for {topic.split('/')[1]} in the scenario"
                 )
 
@@ -119,4 +135,6 @@ def _inputs(name: str, topic: str, message: Any) -> list[Input]:
         drive = Input("command", name, {"vx": message.vx, "vy": message.vy, "wz": message.wz})
         return [drive, Input("aim", name, {"yaw": message.gimbal_yaw}), *shot]
     twist = getattr(message, "twist", message)
-    return [Input("command", name, {"vx": twist.linear.x, "vy": twist.linear.y, "wz": twist.angular.z})]
+    return [
+        Input("command", name, {"vx": twist.linear.x, "vy": twist.linear.y, "wz": twist.angular.z})
+    ]

@@ -28,12 +28,18 @@ class Follower:
         """Give the latest, once there is one that fits the scenario."""
         if self._snapshot is None and self._text:
             self._snapshot = Snapshot.from_json(self._text)
-        fits = self.ground and self._snapshot and self._snapshot.systems.keys() == self.ground.systems.keys()
+        fits = (
+            self.ground
+            and self._snapshot
+            and self._snapshot.systems.keys() == self.ground.systems.keys()
+        )
         return self._snapshot if fits else None
 
     def send(self, given: Input) -> Any:
         """Give a future of the world's reply."""
-        request = srv.Apply.Request(kind=given.kind, target=given.target, data=json.dumps(given.data))
+        request = srv.Apply.Request(
+            kind=given.kind, target=given.target, data=json.dumps(given.data)
+        )
         return self.client.call_async(request)
 
     def _on_cast(self, ground: Ground, cast: Any) -> None:

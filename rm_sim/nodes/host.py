@@ -19,7 +19,9 @@ from rm_sim.wire.values import stamp_of
 class Host:
     """Plays each role that `is_mine`. One gets `node` if it has its name, and else a new node."""
 
-    def __init__(self, runtime: Runtime, node: Node, run: str, is_mine: Callable[[str], bool]) -> None:
+    def __init__(
+        self, runtime: Runtime, node: Node, run: str, is_mine: Callable[[str], bool]
+    ) -> None:
         self.runtime, self.node, self.is_mine = runtime, node, is_mine
         self.actors: dict[str, ActorNode] = {}
         self._ground: Ground | None = None
@@ -30,7 +32,9 @@ class Host:
         node.create_subscription(msg.Tick, ports.TICK, self._on_tick, ports.qos())
 
     def _on_cast(self, ground: Ground, cast: Any) -> None:
-        roles = {name: Role(name, *rest) for name, *rest in json.loads(cast.roles) if self.is_mine(name)}
+        roles = {
+            name: Role(name, *rest) for name, *rest in json.loads(cast.roles) if self.is_mine(name)
+        }
         for name, actor in list(self.actors.items()):
             if name not in roles or ground is not self._ground:
                 actor.leave()
@@ -43,7 +47,9 @@ class Host:
             is_new = name not in self.actors
             if is_new:
                 is_own = name == self.node.get_name()
-                self.actors[name] = ActorNode(self.node if is_own else Node(name, use_global_arguments=False))
+                self.actors[name] = ActorNode(
+                    self.node if is_own else Node(name, use_global_arguments=False)
+                )
             self.actors[name].sit(ground, role)
             if is_new and self.actors[name].node is not self.node:
                 self.runtime.add(self.actors[name].node)
@@ -59,7 +65,9 @@ class Host:
         step, words = self._ground.scenario.step, message.mail
         mail = tuple(map(Letter, words[::3], words[1::3], words[2::3]))
         roster = tuple(message.roster)
-        tick = Tick(message.number, message.number * step, message.serial, message.resets, roster, mail)
+        tick = Tick(
+            message.number, message.number * step, message.serial, message.resets, roster, mail
+        )
         stamps = stamp_of(tick.serial, step), stamp_of(1, step)
         call = Call(tick, run, *stamps, frozenset(roster), message.recording)
         is_repeat, self._serial = tick.serial == self._serial, tick.serial

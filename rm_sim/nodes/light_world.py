@@ -37,7 +37,9 @@ class LightWorld:
             response.success, response.message = await self._ask(make_input(request))
             return response
 
-        self.node.create_service(kind, f"/light_world/{name}", on_request, callback_group=self.world.callbacks)
+        self.node.create_service(
+            kind, f"/light_world/{name}", on_request, callback_group=self.world.callbacks
+        )
 
     async def _ask(self, given: Input) -> tuple[bool, str]:
         if not self.world.client.wait_for_service(WORLD_PATIENCE):

@@ -43,7 +43,9 @@ class Lockstep:
         self.process, self.node, self.inputs, self.world = process, node, inputs, inputs.world
         self.pace, self.run, self.last_step, self.observe = timing, run, last_step, observe
         self.roll_call = RollCall(self.world)
-        self.broadcast = Broadcast(node, self.world, timing, run, is_recorded=inputs.log is not None)
+        self.broadcast = Broadcast(
+            node, self.world, timing, run, is_recorded=inputs.log is not None
+        )
         self.commands = Commands(node, inputs, self.roll_call, self._proceed, is_stamped)
         self.services = Services(node, self.apply)
         self.first_answered = self.last_answered = 0.0  # wall times
@@ -81,9 +83,13 @@ class Lockstep:
         self._cast_version = self.world.cast_version
         self.broadcast.cast()
         self.commands.recast()
-        has_newcomer = any(not r.external and n not in self._planned for n, r in self.world.roles.items())
+        has_newcomer = any(
+            not r.external and n not in self._planned for n, r in self.world.roles.items()
+        )
         if has_newcomer and self._host is None:
-            self._host = Host(self.process, self.node, self.run, lambda name: name not in self._planned)
+            self._host = Host(
+                self.process, self.node, self.run, lambda name: name not in self._planned
+            )
 
     def _open_tick(self) -> None:
         self.roll_call.open()
@@ -114,7 +120,9 @@ class Lockstep:
             (message.vx, message.vy, message.wz),
             message.status,
             message.report,
-            [self._said(message.name, *each) for each in json.loads(message.said)] if message.said else (),
+            [self._said(message.name, *each) for each in json.loads(message.said)]
+            if message.said
+            else (),
             [Input(*given) for given in json.loads(message.inputs)] if message.inputs else (),
             list(map(Letter, words[::3], words[1::3], words[2::3])) if words else (),
         )
@@ -128,7 +136,11 @@ class Lockstep:
     def _proceed(self) -> None:
         """Close the tick if all have answered, and open the next if it is due."""
         world = self.world
-        if self._published_serial < 0 or not self.roll_call.is_complete or self.process.outcome.done():
+        if (
+            self._published_serial < 0
+            or not self.roll_call.is_complete
+            or self.process.outcome.done()
+        ):
             return
         if not world.is_answered:
             self._close_tick()
@@ -190,7 +202,9 @@ class Lockstep:
                 f"with the stamp {self.broadcast.stamp / 1e9:.9f}"
             )
         if actors:
-            logger.warning(f"waiting for {', '.join(actors[:10])}{' and others' * (len(actors) > 10)}")
+            logger.warning(
+                f"waiting for {', '.join(actors[:10])}{' and others' * (len(actors) > 10)}"
+            )
 
     def _fail(self, message: str) -> None:
         if not self.process.outcome.done():

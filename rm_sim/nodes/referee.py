@@ -38,7 +38,9 @@ class LoneReferee:
         self.events = CombatEvents((), ())
         self._outlets = {topic: ports.Outlet(node, topic) for topic in self.seat.actor.says}
         for index, name in enumerate(ROBOTS):
-            ports.subscribe(node, arena_pose(name), partial(self._on_pose, index), ports.FROM_ANYONE)
+            ports.subscribe(
+                node, arena_pose(name), partial(self._on_pose, index), ports.FROM_ANYONE
+            )
         ports.subscribe(node, EVENTS, self._on_events)
         offer_start_game(node, self._queue)
         self._due = -LONGEST_LAG - 1
@@ -58,7 +60,9 @@ class LoneReferee:
         """Take every step that is due, so that a late timer loses no game time."""
         now = self.node.get_clock().now().nanoseconds
         step = round(self.step * 1e9)
-        if not now - LONGEST_LAG <= self._due <= now + 2 * step:  # the start, or a jump of the clock
+        if (
+            not now - LONGEST_LAG <= self._due <= now + 2 * step
+        ):  # the start, or a jump of the clock
             self._due = now
         while self._due <= now + step // 2:
             self._due += step

@@ -3,6 +3,7 @@
 import gc
 import logging
 import os
+import signal
 import sys
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -36,10 +37,10 @@ class Runtime:
         self.status = 0
 
     def add(self, node: Node, awaits: bool = False) -> Any:
-        """Spin a node. The first one says if callbacks await, which the fast executor may refuse."""
+        """Spin a node. The first says if callbacks await, which the fast executor may refuse."""
         if self.executor is None:
             self.executor = SingleThreadedExecutor() if awaits else FastExecutor()
-            node.create_timer(0.1, lambda: self.should_stop() and self.finish(0))
+            node.create_timer(0.1, lambda: self.finish(0) if self.should_stop() else None)
         self.nodes.append(node)
         self.executor.add_node(node)
         return node
@@ -75,6 +76,8 @@ def run(start: Callable[[Runtime], object], spin: Callable[[Runtime], None] | No
         logging.getLogger("rm_sim").error("%s", error)
         return 2 if isinstance(error, ScenarioError) else 1
     finally:
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, signal.SIG_IGN)  # launch repeats the terminal's Ctrl-C
         if runtime.executor is not None:
             runtime.executor.shutdown()
         for node in runtime.nodes:
@@ -84,7 +87,9 @@ def run(start: Callable[[Runtime], object], spin: Callable[[Runtime], None] | No
 
 def parameter(node: Node, name: str, default: Any, description: str, is_live: bool = False) -> Any:
     """Declare a parameter that takes any type, so that `speed:=2` is as good as `speed:=2.0`."""
-    descriptor = ParameterDescriptor(description=description, read_only=not is_live, dynamic_typing=True)
+    descriptor = ParameterDescriptor(
+        description=description, read_only=not is_live, dynamic_typing=True
+    )
     return node.declare_parameter(name, default, descriptor).value
 
 

@@ -24,7 +24,9 @@ class Services:
         self._offer(srv.Delete, "/sim/delete", lambda request: Input("delete", request.name))
         self._offer(srv.Apply, ports.APPLY, _any)
         # The reply waits for the steps. Jazzy's fast executor takes no coroutine, so hold it here.
-        step = self._offer(srv.Step, "/sim/step", lambda request: Input("step", "", {"steps": request.steps}))
+        step = self._offer(
+            srv.Step, "/sim/step", lambda request: Input("step", "", {"steps": request.steps})
+        )
         self._held: list[Callable[[], None]] = []
         send = step.send_response
         step.send_response = lambda *reply: self._held.append(partial(send, *reply))
@@ -55,7 +57,9 @@ def _spawn(request: Any) -> Input:
     if not isinstance(settings, dict):
         raise ScenarioError("settings: give keys and values, such as {radius: 0.3}")
     named = {"name": request.name} if request.name else {}
-    return Input("spawn", request.kind, {"pose": [request.x, request.y, request.yaw], **named, **settings})
+    return Input(
+        "spawn", request.kind, {"pose": [request.x, request.y, request.yaw], **named, **settings}
+    )
 
 
 def _any(request: Any) -> Input:

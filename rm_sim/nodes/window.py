@@ -34,7 +34,9 @@ class GraphWindow:
                 self.window.show(snapshot)
             elif started > warn_at:
                 warn_at = float("inf")
-                _log.warning("waiting for a simulation on this ROS domain. Start one with rm-sim up")
+                _log.warning(
+                    "waiting for a simulation on this ROS domain. Start one with rm-sim up"
+                )
             until = max(started + FRAME_PERIOD, time.monotonic() + FRAME_PERIOD / 3)
             while (left := until - time.monotonic()) > 0:
                 process.executor.spin_once(timeout_sec=left)

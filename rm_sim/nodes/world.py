@@ -41,7 +41,9 @@ class WorldNode:
         inputs = Inputs(self._read_world(parameter))
         limit = parameter("duration", -1.0, "Simulated seconds to run for; negative for no end")
         duration = math.inf if limit == -1 else parse_duration(str(limit))
-        speed = parse_speed(parameter("speed", 1.0, "A multiple of real time, or max", is_live=True))
+        speed = parse_speed(
+            parameter("speed", 1.0, "A multiple of real time, or max", is_live=True)
+        )
         files = Files(*(str(parameter(key, "", f"As the option --{key}")) for key in Files._fields))
         is_stamped = parameter("enable_stamped_cmd_vel", False, "Every cmd_vel is a TwistStamped")
         outputs = process.cleanup.enter_context(Outputs(inputs, files, duration))
@@ -59,7 +61,9 @@ class WorldNode:
     def _read_world(self, parameter: Any) -> World:
         source = str(parameter("scenario", "full", "A built-in name or a file"))
         try:
-            overrides = dict(json.loads(parameter("overrides", "{}", "Dotted keys and values, as JSON")))
+            overrides = dict(
+                json.loads(parameter("overrides", "{}", "Dotted keys and values, as JSON"))
+            )
         except (TypeError, ValueError):
             raise ScenarioError("overrides: give a JSON object, in quotes") from None
         if (seed := parameter("seed", None, "Replaces the scenario's seed")) is not None:

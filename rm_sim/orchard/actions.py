@@ -92,7 +92,7 @@ class Wait(Action):
 
 
 class FindWay(Action):
-    """Follow a planned path, round whatever the laser shows. End as near to the goal as it leads."""
+    """Follow a planned path, round whatever the laser shows. End as near the goal as it leads."""
 
     REPLAN_PERIOD = 1.0
     LOOKAHEAD = 1.5

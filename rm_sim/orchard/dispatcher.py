@@ -29,7 +29,9 @@ class Dispatcher(Actor):
         (self.pickers if topic is PICKER_POSITION else self.carriers).note(value, time)
 
     def act(self, tick: Tick, readings: Sequence[Any]) -> Answer:
-        full = sorted(p.id for p in self.pickers.recall(tick.time).values() if p.load >= self.capacity)
+        full = sorted(
+            p.id for p in self.pickers.recall(tick.time).values() if p.load >= self.capacity
+        )
         empty = sorted(c.id for c in self.carriers.recall(tick.time).values() if c.load == 0)
         self.queue = [picker for picker in dict.fromkeys(self.queue + full) if picker in full]
         before = self.orders

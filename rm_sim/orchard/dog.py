@@ -34,7 +34,10 @@ class Dog(Entity):
         if not visitors:
             self.state = "roam"
             left, bottom, right, top = self.layout.area.grown(-8)
-            low, high = (max(left, x - RANGE), max(bottom, y - RANGE)), (min(right, x + RANGE), min(top, y + RANGE))
+            low, high = (
+                (max(left, x - RANGE), max(bottom, y - RANGE)),
+                (min(right, x + RANGE), min(top, y + RANGE)),
+            )
             self.push(FindWay(*self.random.uniform(low, high).tolist()))
             return
         self.state = "follow"

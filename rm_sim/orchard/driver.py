@@ -10,8 +10,8 @@ from rm_sim.core.protocol import STOP, Twist
 from rm_sim.core.values import Neighbour
 from rm_sim.engine.geometry import gap_between
 from rm_sim.engine.poses import compose
-from rm_sim.engine.records import Outline, Point, Pose
 from rm_sim.engine.progress import Progress
+from rm_sim.engine.records import Outline, Point, Pose
 from rm_sim.orchard.steering import Steering
 
 PERSON_MARGIN, OTHER_MARGIN = 0.6, 0.3

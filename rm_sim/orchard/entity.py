@@ -8,9 +8,9 @@ import numpy as np
 
 from rm_sim.core import values
 from rm_sim.core.protocol import STOP, Actor, Answer, Role, Tick, Topic, Twist
+from rm_sim.engine.progress import Progress
 from rm_sim.orchard.actions import Action, FindWay, Moment, MoveForward, Turn, is_about_to_bump
 from rm_sim.orchard.layout import Layout
-from rm_sim.engine.progress import Progress
 from rm_sim.orchard.steering import Steering
 from rm_sim.orchard.values import CARRIER_POSITION, PICKER_POSITION, Memory
 
@@ -75,7 +75,9 @@ class Entity(Actor):
         elif self._progress.stalled_for(now.pose, now.time) > JAMMED_AFTER:
             self._progress.restart(now.pose, now.time)
             self.finish()
-            self.push(MoveForward(self.random.uniform(1, 3) * (-1 if self.random.random() < 0.7 else 1)))
+            self.push(
+                MoveForward(self.random.uniform(1, 3) * (-1 if self.random.random() < 0.7 else 1))
+            )
 
 
 class Human(Entity):
@@ -101,7 +103,9 @@ class Human(Entity):
                 self.avoid_collision(now)
                 twist = STOP
         self._is_avoiding &= self._sidesteps[0] in self.actions[:-1]
-        return Answer(twist, "avoid_collision" if self._is_avoiding else self.state, (), self.speak(tick))
+        return Answer(
+            twist, "avoid_collision" if self._is_avoiding else self.state, (), self.speak(tick)
+        )
 
     def attend(self, now: Moment) -> bool:
         """Take in the robots' whereabouts, and tell whether to go on."""

@@ -49,7 +49,9 @@ class Layout:
         rocks = []
         for _ in range(count):
             x = self.rows[random.integers(len(self.rows))] + offset * (-1, 1)[random.integers(2)]
-            rocks.append(Outline(x, random.uniform(self.south, self.north), 0.0, ROCK_SIDE, ROCK_SIDE))
+            rocks.append(
+                Outline(x, random.uniform(self.south, self.north), 0.0, ROCK_SIDE, ROCK_SIDE)
+            )
         return rocks
 
     def parking_place(self, index: int) -> Point:

@@ -38,10 +38,14 @@ class HarvestRobot(Actor):
         self.state = "wait"
 
     def act(self, tick: Tick, readings: Sequence[Any]) -> Answer:
-        pose, fruit = readings[0].pose, readings[1].fruit
+        pose: Pose = readings[0].pose
+        fruit: int = readings[1].fruit
         may_drive = self.decide(pose, fruit, tick.time)
         twist = self.driver.drive(pose, readings[2].bodies, tick.time) if may_drive else STOP
-        said = [(POSITIONS[self.role.kind], RobotPosition(self.id, *pose, fruit)), *self.speak(tick)]
+        said = [
+            (POSITIONS[self.role.kind], RobotPosition(self.id, *pose, fruit)),
+            *self.speak(tick),
+        ]
         state = "give_way" if self.driver.is_giving_way else self.state
         return Answer(twist, state if may_drive else "full", (), said)
 
@@ -176,5 +180,8 @@ class Beacon(Actor):
         said = [(self.says[0], RobotPosition(self.settings["id"], x, y, yaw, readings[1].fruit))]
         if self.says[0] is PICKER_POSITION:
             row = self.layout.track_at(x, y)
-            return Answer(said=said + self._announcer.say(Claim(self.name, NONE if row is None else row), tick))
+            return Answer(
+                said=said
+                + self._announcer.say(Claim(self.name, NONE if row is None else row), tick)
+            )
         return Answer(said=said)

@@ -32,7 +32,7 @@ LASER = Laser(beams=180, range=5.0, fov=math.pi)
 class Kind(NamedTuple):
     behaviour: Callable[[Setting], Actor]
     chassis: Chassis
-    count: int
+    default_count: int
     color: str
     awareness: float = 0.0
 
@@ -54,7 +54,9 @@ class OrchardSystem(System):
         origin=s.ORIGIN,
         config={"type": "string"},
         rows=s.integer(1, 10**9, 5),
-        **{f"{name}s": s.integer(0, MAX_BODIES, kind.count) for name, kind in KINDS.items()},
+        **{
+            f"{name}s": s.integer(0, MAX_BODIES, kind.default_count) for name, kind in KINDS.items()
+        },
         rocks=s.integer(0, MAX_OBSTACLES, 10),
         capacity=s.integer(1, 10**6, 75),
         regrowth=s.number(0.1, 1e9, 120),
@@ -97,7 +99,8 @@ class OrchardSystem(System):
         edges, area = world.ground.edges, self.layout.area
         if edges and not (edges.holds(*area[:2]) and edges.holds(*area[2:])):
             raise self.scenario.error(
-                ("world",), f"is too small for the orchard, which needs {area}. Enlarge or remove it"
+                ("world",),
+                f"is too small for the orchard, which needs {area}. Enlarge or remove it",
             )
         yield Role(values.DISPATCHER, values.DISPATCHER, self.section)
         robots = 0
@@ -105,11 +108,15 @@ class OrchardSystem(System):
             is_robot = kind_name in values.POSITIONS
             for _ in range(self.settings[f"{kind_name}s"]):
                 name, robots = world.fresh_name(kind_name), robots + is_robot
-                settings = {key: self.settings[key] for key in ("capacity", "caution")} | {"id": robots}
+                settings = {key: self.settings[key] for key in ("capacity", "caution")} | {
+                    "id": robots
+                }
                 yield Body(
                     Role(name, kind_name, self.section, settings),
                     kind.chassis,
-                    (*self.layout.parking_place(robots - 1), math.pi / 2) if is_robot else self._start(kind_name),
+                    (*self.layout.parking_place(robots - 1), math.pi / 2)
+                    if is_robot
+                    else self._start(kind_name),
                     kind.color,
                     ("orchard", f"{kind_name}s"),
                     LASER,
@@ -178,7 +185,10 @@ class OrchardSystem(System):
         }
 
     def paint_ground(self) -> Iterator[Figure]:
-        for area, tint, height in ((self.layout.area, "#17261c", 0.002), (self.layout.drop_off, "#2b2b22", 0.004)):
+        for area, tint, height in (
+            (self.layout.area, "#17261c", 0.002),
+            (self.layout.drop_off, "#2b2b22", 0.004),
+        ):
             yield Patch(Outline(*area.centre, 0.0, area.width, area.height), color(tint), height)
         yield from (Patch(wall, color("#5d6b5a"), 1.5) for wall in self.walls)
         for trunk in self.trunks:
@@ -196,11 +206,15 @@ class OrchardSystem(System):
         for body in bodies:
             fruit = state["loads"].get(body.name)
             text = f"{body.status or body.name} ({fruit})" if fruit else body.status or body.name
-            yield Label(body.x, body.y + body.outline.reach + 1.1, text, color(body.color), 1.4, 3.0)
+            yield Label(
+                body.x, body.y + body.outline.reach + 1.1, text, color(body.color), 1.4, 3.0
+            )
 
     def _start(self, kind: str) -> Area:
         """Workers start south of the rows, and the others anywhere that visitors wander."""
         area = Area.around(*self.layout.origin, 80, 80)
         if kind in WORKERS:
-            return area._replace(bottom=self.layout.south_exit - 4, top=self.layout.visitors_way + 1)
+            return area._replace(
+                bottom=self.layout.south_exit - 4, top=self.layout.visitors_way + 1
+            )
         return area._replace(bottom=self.layout.south_road)

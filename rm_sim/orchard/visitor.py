@@ -3,9 +3,9 @@
 import logging
 import math
 
+from rm_sim.engine.progress import Progress
 from rm_sim.orchard.actions import FindWay, GotoYX, Moment, Turn
 from rm_sim.orchard.entity import Human, Setting
-from rm_sim.engine.progress import Progress
 
 WANDERING_RANGE = 40.0
 NEAR_MISS = 3.0  # metres between centres

@@ -73,7 +73,9 @@ class Worker(Human):
         if self._lane_at(now) != self.lane:
             layout = self.layout
             is_north = now.pose[1] > (layout.south + layout.north) / 2
-            ys = (layout.north_exit, layout.north) if is_north else (layout.south_exit, layout.south)
+            ys = (
+                (layout.north_exit, layout.north) if is_north else (layout.south_exit, layout.south)
+            )
             self.push(*(GotoYX(self._middle(), y) for y in ys))
 
     def patrol_orchard(self, now: Moment) -> None:
@@ -95,7 +97,9 @@ class Worker(Human):
         """Stand still, unless that is in a robot's way."""
         self.state = WAITING
         x, y, _ = now.pose
-        if any(math.hypot(r.x - x, r.y - y) < IN_THE_WAY + self.steering.reach for r in self._robots):
+        if any(
+            math.hypot(r.x - x, r.y - y) < IN_THE_WAY + self.steering.reach for r in self._robots
+        ):
             angle = self.random.uniform(-math.pi, math.pi)
             self.state = STEPPING_ASIDE
             self.push(FindWay(x + 8 * math.cos(angle), y + 8 * math.sin(angle)))

@@ -13,10 +13,17 @@ def describe_run(summary: Json) -> str:
         ("hash", summary["state_hash"]),
     ]
     if arena := summary.get("arena"):
-        outcome = {None: "undecided", "draw": "a draw"}.get(arena["winner"], f"{arena['winner']} wins")
+        outcome = {None: "undecided", "draw": "a draw"}.get(
+            arena["winner"], f"{arena['winner']} wins"
+        )
         red, blue = arena["damage"]
         health = ", ".join(map(str, arena["health"]))
-        rows.append(("arena", f"{outcome} at {arena['game_time']:g} s; damage {red} to {blue}; health {health}"))
+        rows.append(
+            (
+                "arena",
+                f"{outcome} at {arena['game_time']:g} s; damage {red} to {blue}; health {health}",
+            )
+        )
     if orchard := summary.get("orchard"):
         text = (
             "{picked} picked, {on_board} on board, {delivered} delivered "
@@ -37,10 +44,15 @@ def _safety(figures: Json) -> str:
     parts = [f"drove {figures['path_length']:.1f} m"]
     if "completed" in figures:
         time = figures["time_to_reach_goal"]
-        parts.append("did not reach its goal" if time is None else f"reached its goal at {time:.2f} s")
+        parts.append(
+            "did not reach its goal" if time is None else f"reached its goal at {time:.2f} s"
+        )
     if figures["minimum_distance_to_people"] is not None:
         parts.append(f"came within {figures['minimum_distance_to_people']:.2f} m of people")
-    for key, text in (("robot_on_person_collision", "hit a person"), ("person_on_robot_collision", "was walked into")):
+    for key, text in (
+        ("robot_on_person_collision", "hit a person"),
+        ("person_on_robot_collision", "was walked into"),
+    ):
         if figures[key]:
             parts.append(f"{text} {figures[key]} x")
     return "; ".join(parts)

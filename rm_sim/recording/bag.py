@@ -27,7 +27,9 @@ class Bag:
     def __init__(self, folder: Path, step: float) -> None:
         self.folder, self.step = folder, step
         self._types = get_typestore(Stores.ROS2_JAZZY)
-        for path in (p for root in rm_sim.__path__ for p in Path(root, "definitions").glob("*.msg")):
+        for path in (
+            p for root in rm_sim.__path__ for p in Path(root, "definitions").glob("*.msg")
+        ):
             self._types.register(get_types_from_msg(path.read_text(), f"rm_sim/msg/{path.stem}"))
         folder.mkdir()
         self._file = (folder / FILE_NAME).open("wb")
@@ -39,7 +41,9 @@ class Bag:
 
     def write(self, topic: Topic, value: Any, stamp: int) -> None:
         channel, encoder, entry = self._channels.get(topic) or self._open(topic)
-        data = self._types.serialize_cdr(encoder.encode(value, stamp), entry["topic_metadata"]["type"])
+        data = self._types.serialize_cdr(
+            encoder.encode(value, stamp), entry["topic_metadata"]["type"]
+        )
         self._writer.add_message(channel, stamp, bytes(data), stamp)
         entry["message_count"] += 1
         self._last_stamp = stamp
@@ -51,7 +55,7 @@ class Bag:
 
     def close(self) -> None:
         with self._file:
-            self._writer.finish()  # type: ignore[no-untyped-call]
+            self._writer.finish()
         topics = [entry for _, _, entry in self._channels.values()]
         extent = {
             "starting_time": {"nanoseconds_since_epoch": 0},
@@ -71,7 +75,11 @@ class Bag:
             "ros_distro": "jazzy",
         }
         with write_atomically(self.folder / "metadata.yaml") as file:
-            file.write(yaml.safe_dump({"rosbag2_bagfile_information": information}, sort_keys=False).encode())
+            file.write(
+                yaml.safe_dump(
+                    {"rosbag2_bagfile_information": information}, sort_keys=False
+                ).encode()
+            )
 
     def _open(self, topic: Topic) -> tuple[int, Encoder, dict[str, Any]]:
         name = message_name(topic.type)
@@ -86,7 +94,9 @@ class Bag:
             "offered_qos_profiles": qos,
             "type_description_hash": self._types.hash_rihs01(name),
         }
-        channel = self._writer.register_channel(topic.name, "cdr", self._schemas[name], {"offered_qos_profiles": qos})
+        channel = self._writer.register_channel(
+            topic.name, "cdr", self._schemas[name], {"offered_qos_profiles": qos}
+        )
         entry = {"topic_metadata": metadata, "message_count": 0}
         self._channels[topic] = channel, Encoder(topic, self._blank, self.step), entry
         return self._channels[topic]

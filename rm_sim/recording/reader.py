@@ -42,7 +42,11 @@ class Recording:
         topic, text = next(self._texts(), ("", ""))
         try:
             header = json.loads(text) if topic == ledger.HEADER.name else {}
-            version, self.release, scenario = header["version"], header["rm_sim"], header["scenario"]
+            version, self.release, scenario = (
+                header["version"],
+                header["rm_sim"],
+                header["scenario"],
+            )
             is_newer = version > ledger.VERSION
         except _DAMAGE:
             raise self._not_a_recording() from None
@@ -69,7 +73,9 @@ class Recording:
                     is_empty = False
                     yield Frame(entry["serial"], entry["hash"], world, actors, snapshot)
             except _DAMAGE:
-                raise ScenarioError(f"{self.path}: {topic} is damaged. Copy the bag again") from None
+                raise ScenarioError(
+                    f"{self.path}: {topic} is damaged. Copy the bag again"
+                ) from None
         if is_empty:
             raise ScenarioError(f"{self.path}: ends before its first tick. Record it again")
 
@@ -81,7 +87,10 @@ class Recording:
                 topics[record.id] = record.topic
             elif isinstance(record, Message) and record.channel_id in topics:
                 # CDR puts four bytes of header and four of length before a string.
-                yield topics[record.channel_id], record.data[8:].rstrip(b"\0").decode(errors="replace")
+                yield (
+                    topics[record.channel_id],
+                    record.data[8:].rstrip(b"\0").decode(errors="replace"),
+                )
 
     def _records(self) -> Iterator[Any]:
         if self.path.is_dir():
@@ -93,7 +102,9 @@ class Recording:
         count = 0
         with file:
             try:
-                for record in StreamReader(file, validate_crcs=True, record_size_limit=MAX_RECORD_BYTES).records:
+                for record in StreamReader(
+                    file, validate_crcs=True, record_size_limit=MAX_RECORD_BYTES
+                ).records:
                     count += isinstance(record, Message)
                     yield record
             except Exception:  # mcap and its decompressors raise many kinds

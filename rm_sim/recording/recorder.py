@@ -2,9 +2,11 @@
 
 import json
 from pathlib import Path
+from typing import Any
 
 import rm_sim
 from rm_sim.core.inputs import Inputs
+from rm_sim.core.protocol import Topic
 from rm_sim.core.snapshot import Snapshot
 from rm_sim.core.world import World
 from rm_sim.engine.occupancy import OccupancyMap
@@ -42,7 +44,7 @@ class Recorder:
 
     def observe(self, world: World) -> None:
         stamp, snapshot = values.stamp_of(world.tick.serial, world.step), Snapshot.of(world)
-        messages = []
+        messages: list[tuple[Topic, Any]] = []
         if self._cast_version != world.cast_version:
             self._cast_version, self._sensors = world.cast_version, values.tick_topics(world)
             messages += values.static_frames(world)
@@ -51,7 +53,9 @@ class Recorder:
         messages += [said for answer in answers for said in answer.said]
         self.stage.remember(snapshot)
         if world.tick.number % max(1, round(MARKER_PERIOD / world.step)) == 0:
-            messages.append((values.MARKERS, MarkerArray(self.stage.figures(snapshot, scans=False))))
+            messages.append(
+                (values.MARKERS, MarkerArray(self.stage.figures(snapshot, scans=False)))
+            )
             if (glow := self.stage.glow(snapshot)) is not self._glow:
                 self._glow = glow
                 messages.append((values.LIGHT_MAP, glow))
@@ -62,7 +66,10 @@ class Recorder:
             "actors": [given for answer in answers for given in answer.inputs],
         }
         self._log.clear()
-        messages += [(values.SNAPSHOT, String(snapshot.to_json())), (ledger.LEDGER, String(json.dumps(entry)))]
+        messages += [
+            (values.SNAPSHOT, String(snapshot.to_json())),
+            (ledger.LEDGER, String(json.dumps(entry))),
+        ]
         with blaming(self.folder):
             for topic, value in messages:
                 self.bag.write(topic, value, stamp)

@@ -84,17 +84,25 @@ class RobotSystem(System):
         for body, before in zip(self._drifting, self._before, strict=True):
             pose = world.pose(body)
             ahead, aside, turn = relative(before, pose)
-            spread = body.role.settings["odom_drift"] * math.sqrt(math.hypot(ahead, aside) + abs(turn))
+            spread = body.role.settings["odom_drift"] * math.sqrt(
+                math.hypot(ahead, aside) + abs(turn)
+            )
             slip, twist = world.noise(f"{body.name}/odom").normal(0, spread, 2).tolist()
-            believed = compose(relative(body.odom_origin, before), (ahead + slip, aside, turn + twist))
+            believed = compose(
+                relative(body.odom_origin, before), (ahead + slip, aside, turn + twist)
+            )
             body.odom_origin = frame_between(pose, believed)
 
     def paint_ground(self) -> Iterator[Figure]:
         for robot in self.settings:
             if "goal" in robot:
                 x, y = robot["goal"]
-                yield Patch(Outline(x, y, radius=robot["goal_tolerance"]), color(robot["color"], 0.35))
+                yield Patch(
+                    Outline(x, y, radius=robot["goal_tolerance"]), color(robot["color"], 0.35)
+                )
 
     def paint(self, state: Json, bodies: Sequence[BodyView]) -> Iterator[Figure]:
         for body in bodies if len(bodies) <= MOST_LABELS else ():
-            yield Label(body.x, body.y + body.outline.reach + 0.3, body.name, color(body.color), 0.3)
+            yield Label(
+                body.x, body.y + body.outline.reach + 0.3, body.name, color(body.color), 0.3
+            )

@@ -52,7 +52,9 @@ class Meter:
     robots: Integers
     people: Integers
 
-    def __init__(self, space: Space, tallies: Records, robots: list[int], people: list[int]) -> None:
+    def __init__(
+        self, space: Space, tallies: Records, robots: list[int], people: list[int]
+    ) -> None:
         self.space, self.tallies = space, tallies
         self.robots, self.people = np.array(robots, np.intc), np.array(people, np.intc)
 

@@ -76,7 +76,9 @@ class SafetySystem(System):
                 self._failures.append(failure)
 
     def summary(self, world: World) -> Json:
-        last = (self._failure(world, each, world.tick.time, is_last=True) for each in self._unbroken)
+        last = (
+            self._failure(world, each, world.tick.time, is_last=True) for each in self._unbroken
+        )
         return {
             "safety": {name: self._figures(world, name) for name in self._tallies},
             "failures": [*self._failures, *filter(None, last)],
@@ -103,7 +105,9 @@ class SafetySystem(System):
             path, named = ("expect", index), entry.get("robot")
             keys = [key for key in expectations.CHECKS if key in entry]
             if not keys:
-                raise self.scenario.error(path, f"sets no limit. {suggest('', expectations.CHECKS)}")
+                raise self.scenario.error(
+                    path, f"sets no limit. {suggest('', expectations.CHECKS)}"
+                )
             if not robots:
                 raise self.scenario.error(path, "has no robot to hold to it. Add a robots section")
             if named is not None and named not in robots:

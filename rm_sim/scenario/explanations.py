@@ -6,8 +6,8 @@ from typing import Any
 
 from jsonschema import ValidationError
 
-from rm_sim.scenario.model import Json, KeyPath
 from rm_sim.scenario.document import scalar
+from rm_sim.scenario.model import Json, KeyPath
 from rm_sim.scenario.wording import show, suggest
 
 _TYPES = {

@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rm_sim.scenario.model import KeyPath, Scenario
 from rm_sim.engine.occupancy import FREE, OCCUPIED, UNKNOWN, OccupancyMap
 from rm_sim.errors import ScenarioError
 from rm_sim.scenario.document import parse_yaml, scalar
 from rm_sim.scenario.limits import MAX_MAP_RUNS, MAX_METRES
+from rm_sim.scenario.model import KeyPath, Scenario
 from rm_sim.scenario.text import locate, read_text
 from rm_sim.scenario.wording import closest, show, suggest
 

@@ -38,7 +38,7 @@ def _item(holder: Any, slot: str | int) -> Any:
     return holder[slot]
 
 
-def _store(holder: Any, slot: str | int, value: object) -> None:
+def _store(holder: Any, slot: Any, value: object) -> None:
     if value is not None:
         holder[slot] = value
     elif isinstance(holder, list) or slot in holder:

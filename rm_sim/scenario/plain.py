@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from rm_sim.scenario.model import KeyPath
 from rm_sim.errors import ScenarioError
 from rm_sim.scenario.limits import MAX_DEPTH, MAX_VALUES
+from rm_sim.scenario.model import KeyPath
 
 Blame = Callable[[KeyPath, str], ScenarioError]
 

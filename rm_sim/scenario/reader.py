@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from rm_sim.scenario.model import Json, KeyPath, Scenario, ScenarioSource
 from rm_sim.errors import ScenarioError
 from rm_sim.scenario.document import parse_yaml
+from rm_sim.scenario.model import Json, KeyPath, Scenario, ScenarioSource
 from rm_sim.scenario.nav2_map import build_map, looks_like_map, read_map, speckle_problem
 from rm_sim.scenario.overrides import apply_override
 from rm_sim.scenario.plain import plain_copy

@@ -8,6 +8,18 @@ from rm_sim.scenario.limits import MAX_BEAMS, MAX_METRES, MAX_OBSTACLES
 from rm_sim.scenario.model import Json, KeyPath
 
 VERSION = 1
+PALETTE = {
+    "red": "#f0524f",
+    "orange": "#ff9f43",
+    "yellow": "#ffd93d",
+    "green": "#4cd98a",
+    "cyan": "#3dd6e0",
+    "blue": "#4d96ff",
+    "purple": "#b084f5",
+    "pink": "#ff7eb6",
+    "white": "#f2f4f8",
+    "grey": "#8d96a5",
+}
 
 
 def number(least: float, most: float, default: float | None = None) -> Json:
@@ -72,9 +84,8 @@ ORIGIN = optional(POINT, [0, 0])
 NAME = {"type": "string", "pattern": r"^[A-Za-z](_?[A-Za-z0-9])*_?$(?!\n)", "maxLength": 100}
 COLOR = {
     "type": "string",
-    "pattern": r"^(#[0-9A-Fa-f]{6}|red|orange|yellow|green|cyan|blue|purple|pink|white|grey)$(?!\n)",
-    "description": 'Give "#rrggbb" in quotes, or one of red, orange, yellow, green, cyan, blue, '
-    "purple, pink, white and grey",
+    "pattern": rf"^(#[0-9A-Fa-f]{{6}}|{'|'.join(PALETTE)})$(?!\n)",
+    "description": f"Give '#rrggbb' in quotes, or one of: {', '.join(PALETTE)}",
 }
 LIDAR = record(
     beams=integer(1, MAX_BEAMS, 360),
@@ -86,9 +97,7 @@ CONTROL = {"lockstep": flag(False), "enable_stamped_cmd_vel": flag(False)}
 
 
 def scenario_schema(sections: Mapping[str, Json]) -> Json:
-    obstacle = record(
-        "at", box=row(2, LENGTH), disc=LENGTH, at=POINT, yaw=optional(COORDINATE, 0)
-    )
+    obstacle = record("at", box=row(2, LENGTH), disc=LENGTH, at=POINT, yaw=optional(COORDINATE, 0))
     return record(
         version=integer(1, VERSION, VERSION),
         seed=integer(0, 2**63 - 1, 0),

@@ -6,8 +6,8 @@ from typing import Any
 
 from jsonschema import Draft202012Validator
 
-from rm_sim.scenario.model import Json
 from rm_sim.scenario.explanations import explain
+from rm_sim.scenario.model import Json
 from rm_sim.scenario.plain import Blame
 
 

@@ -29,7 +29,9 @@ FAR = 16_000  # pixels; SDL's shapes take 16-bit coordinates
 
 
 def _palette(stops: dict[int, Color]) -> NDArray[np.uint8]:
-    channels = [np.interp(range(256), list(stops), each) for each in zip(*stops.values(), strict=True)]
+    channels = [
+        np.interp(range(256), list(stops), each) for each in zip(*stops.values(), strict=True)
+    ]
     return np.column_stack(channels).astype(np.uint8)
 
 
@@ -83,7 +85,10 @@ class Canvas:
         seen = [relative(grid.origin, (x, y, 0.0)) for x in (left, right) for y in (bottom, top)]
         columns, rows, _ = np.array(seen).T / grid.resolution
         first_row, first_column = max(0, math.floor(rows.min())), max(0, math.floor(columns.min()))
-        cells = grid.cells[first_row : max(0, math.ceil(rows.max())), first_column : max(0, math.ceil(columns.max()))]
+        cells = grid.cells[
+            first_row : max(0, math.ceil(rows.max())),
+            first_column : max(0, math.ceil(columns.max())),
+        ]
         side = grid.resolution * self.camera.scale
         size = round(cells.shape[1] * side), round(cells.shape[0] * side)
         if not 0 < min(size) <= max(size) < FAR:
@@ -120,7 +125,9 @@ class Canvas:
                 pygame.gfxdraw.aacircle(self.surface, across, down, size, color)
 
     def _polygon(self, pixels: Sequence[Point], color: Color) -> None:
-        corners = [(max(-FAR, min(FAR, round(x))), max(-FAR, min(FAR, round(y)))) for x, y in pixels]
+        corners = [
+            (max(-FAR, min(FAR, round(x))), max(-FAR, min(FAR, round(y)))) for x, y in pixels
+        ]
         pygame.gfxdraw.filled_polygon(self.surface, corners, color)
         if color[3] == 255:
             pygame.gfxdraw.aapolygon(self.surface, corners, color)
@@ -131,7 +138,10 @@ class Canvas:
         pixels = [self.camera.pixel(x, y) for x, y in stroke.points]
         # Blending each piece would darken the joints, so mix with the background instead.
         share = stroke.color[3] / 255
-        tint = [round(c * share + b * (1 - share)) for c, b in zip(stroke.color, BACKGROUND, strict=False)]
+        tint = [
+            round(c * share + b * (1 - share))
+            for c, b in zip(stroke.color, BACKGROUND, strict=False)
+        ]
         half = max(0.6 * self.density, stroke.width * self.camera.scale / 2)
         if half < 1.2:
             pygame.draw.aalines(self.surface, tint, False, pixels)
@@ -139,7 +149,12 @@ class Canvas:
         for (x, y), (to_x, to_y) in pairwise(pixels):
             scale = half / max(math.hypot(to_x - x, to_y - y), 1e-9)
             dx, dy = (y - to_y) * scale, (to_x - x) * scale
-            corners = [(x + dx, y + dy), (to_x + dx, to_y + dy), (to_x - dx, to_y - dy), (x - dx, y - dy)]
+            corners = [
+                (x + dx, y + dy),
+                (to_x + dx, to_y + dy),
+                (to_x - dx, to_y - dy),
+                (x - dx, y - dy),
+            ]
             self._polygon(corners, (tint[0], tint[1], tint[2], 255))
 
     def _label(self, label: Label) -> None:

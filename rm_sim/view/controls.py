@@ -39,7 +39,9 @@ _AXES = {
 class Controls:
     """Holds what the user is looking at, and sends what they do as inputs."""
 
-    def __init__(self, views: dict[str, Area], size: tuple[int, int], send: Callable[[Input], None]) -> None:
+    def __init__(
+        self, views: dict[str, Area], size: tuple[int, int], send: Callable[[Input], None]
+    ) -> None:
         self.views, self.send = views, send
         self.selected = ""
         self.shows_help = False
@@ -112,7 +114,9 @@ class Controls:
         camera = self._camera_at(event.pos)
         x, y = camera.point(event.pos)
         lights = snapshot.systems.get("light", {}).get("lights", [])
-        near = (i for i, light in enumerate(lights) if math.dist(light, (x, y)) * camera.scale < GRIP)
+        near = (
+            i for i, light in enumerate(lights) if math.dist(light, (x, y)) * camera.scale < GRIP
+        )
         light = next(near, None)
         if event.button != pygame.BUTTON_RIGHT:
             held = light if event.button == pygame.BUTTON_LEFT else None

@@ -59,7 +59,9 @@ class Picture:
                 return
             # With one palette and no dithering, what stands still is stored once.
             palette = images[-1].quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=2)
-            first, *rest = (each.quantize(palette=palette, dither=Image.Dither.NONE) for each in images)
+            first, *rest = (
+                each.quantize(palette=palette, dither=Image.Dither.NONE) for each in images
+            )
             first.save(file, "GIF", save_all=True, append_images=rest, duration=100, loop=0)
 
     def _size(self) -> tuple[int, int]:

@@ -41,7 +41,11 @@ class Stage:
     def views(self) -> dict[str, Area]:
         """Name the places worth looking at, largest first: each system if they lie apart."""
         areas = {name: system.area for name, system in self.ground.systems.items() if system.area}
-        if self.ground.edges or not areas or any(_meet(*pair) for pair in combinations(areas.values(), 2)):
+        if (
+            self.ground.edges
+            or not areas
+            or any(_meet(*pair) for pair in combinations(areas.values(), 2))
+        ):
             return {"world": self.ground.area, **areas}
         return dict(sorted(areas.items(), key=lambda item: -item[1].width * item[1].height))
 
@@ -83,7 +87,9 @@ class Stage:
             if distance > 1e-3:
                 pieces[-1].append((x, y))
         width = min(0.3, body.outline.reach / 6)
-        yield from (Stroke(each, color(body.color, 0.5), width, 0.04) for each in pieces if len(each) > 1)
+        yield from (
+            Stroke(each, color(body.color, 0.5), width, 0.04) for each in pieces if len(each) > 1
+        )
 
     def _scans(self, snapshot: Snapshot, selected: str) -> Iterator[Figure]:
         """Cast the scans again from the poses, which spares every snapshot the ranges."""
@@ -101,9 +107,13 @@ class Stage:
             beams, *rest = view.laser or ()
             lidar = Laser(min(int(beams), 720), *rest).lidar
             ranges = lidar.scan(self._space, rows[body])
-            angles = view.yaw + lidar.first_angle + lidar.spacing * np.flatnonzero(np.isfinite(ranges))
+            angles = (
+                view.yaw + lidar.first_angle + lidar.spacing * np.flatnonzero(np.isfinite(ranges))
+            )
             ranges = ranges[np.isfinite(ranges)]
-            points = np.column_stack([view.x + ranges * np.cos(angles), view.y + ranges * np.sin(angles)])
+            points = np.column_stack(
+                [view.x + ranges * np.cos(angles), view.y + ranges * np.sin(angles)]
+            )
             yield Dots(points.tolist(), color("#ff6b6b"), 0.045, 0.3)
 
 
@@ -111,7 +121,9 @@ def _body(body: BodyView, is_selected: bool) -> Iterator[Figure]:
     outline = body.outline
     height = min(1.5, max(0.25, 0.8 * outline.reach))
     if is_selected:
-        yield Patch(Outline(body.x, body.y, radius=1.5 * outline.reach), color("white", 0.25), 0.045)
+        yield Patch(
+            Outline(body.x, body.y, radius=1.5 * outline.reach), color("white", 0.25), 0.045
+        )
     yield Patch(outline, color(body.color), height)
     front = body.length / 2 + body.radius
     x, y, _ = compose(body.pose, (0.65 * front, 0.0, 0.0))

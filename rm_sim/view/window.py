@@ -34,7 +34,10 @@ def open_display() -> None:
         pygame.display.init()
     except pygame.error:
         raise NoDisplayError from None
-    if pygame.display.get_driver() in ("offscreen", "dummy") and "SDL_VIDEODRIVER" not in os.environ:
+    if (
+        pygame.display.get_driver() in ("offscreen", "dummy")
+        and "SDL_VIDEODRIVER" not in os.environ
+    ):
         raise NoDisplayError
 
 
@@ -101,13 +104,19 @@ class Window:
             (body.kind, body.name),
             ("pose", f"{body.x:.2f}, {body.y:.2f}, {math.degrees(body.yaw):.0f}°"),
             ("state", body.status),
-            ("senses", ground.systems[body.system].describe(ground, snapshot.systems[body.system], body)),
+            (
+                "senses",
+                ground.systems[body.system].describe(ground, snapshot.systems[body.system], body),
+            ),
         )
         _draw_panel(screen, tuple(row for row in rows if row[1]), centred=False)
 
 
 def _draw_panel(screen: pygame.Surface, rows: tuple[tuple[str, str], ...], centred: bool) -> None:
-    images = [(text_image(key, color("grey"), 21), text_image(value, color("white"), 21)) for key, value in rows]
+    images = [
+        (text_image(key, color("grey"), 21), text_image(value, color("white"), 21))
+        for key, value in rows
+    ]
     split = 32 + max(key.get_width() for key, _ in images)
     width = split + 16 + max(180, *(value.get_width() for _, value in images))
     panel = pygame.Surface((width, 24 * len(rows) + 20), pygame.SRCALPHA)

@@ -61,7 +61,7 @@ class Encoder:
             PoseStamped: lambda value, _: _set_pose(message.pose, value),
             TFMessage: self._transforms,
         }
-        self._fill = encoders.get(topic.type, lambda value, _: _fill_by_name(message, value, new))
+        self._fill = encoders.get(topic.type, self._by_name)
         self._pool = MarkerPool(new) if topic.type is MarkerArray else None
 
     def encode(self, value: Any, stamp: int) -> Any:
@@ -69,6 +69,9 @@ class Encoder:
             set_time(self._stamp, stamp)
         self._fill(value, stamp)
         return self.message
+
+    def _by_name(self, value: Any, stamp: int) -> None:
+        _fill_by_name(self.message, value, self.new)
 
     def _odometry(self, value: Odometry, stamp: int) -> None:
         _set_pose(self.message.pose.pose, value)
@@ -110,7 +113,9 @@ def decode(kind: Any, message: Any) -> Any:
         return PoseStamped(*_pose_of(message.pose))
     if kind is Odometry:
         twist = message.twist.twist
-        return Odometry(*_pose_of(message.pose.pose), twist.linear.x, twist.linear.y, twist.angular.z)
+        return Odometry(
+            *_pose_of(message.pose.pose), twist.linear.x, twist.linear.y, twist.angular.z
+        )
     values = []
     for name, inner, is_sequence, is_nested in _fields(kind):
         value = getattr(message, name)
@@ -143,7 +148,9 @@ def _fields(kind: type) -> list[_Field]:
 
 
 def _fill_by_name(message: Any, value: Any, new: New) -> None:
-    for (name, inner, is_sequence, is_nested), item in zip(_fields(type(value)), value, strict=True):
+    for (name, inner, is_sequence, is_nested), item in zip(
+        _fields(value.__class__), value, strict=True
+    ):
         if is_nested:
             parts = resized(getattr(message, name), len(item), message_name(inner), new)
             for part, each in zip(parts, item, strict=True):

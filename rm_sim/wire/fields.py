@@ -29,11 +29,15 @@ def set_sequence(message: Any, field: str, values: Any) -> None:
     if isinstance(current, np.ndarray):
         setattr(message, field, np.asarray(values, current.dtype))
     elif isinstance(current, array):
-        setattr(message, field, array(current.typecode, np.asarray(values, current.typecode).tobytes()))
+        setattr(
+            message, field, array(current.typecode, np.asarray(values, current.typecode).tobytes())
+        )
     else:
         setattr(message, field, list(values))
 
 
 def resized(pool: list[Any], count: int, name: str, new: New) -> list[Any]:
-    """Give `count` messages, reusing those in `pool`, since making one costs more than filling it."""
-    return pool if len(pool) == count else pool[:count] + [new(name) for _ in range(count - len(pool))]
+    """Give `count` messages, reusing those in `pool`: making one costs more than filling it."""
+    return (
+        pool if len(pool) == count else pool[:count] + [new(name) for _ in range(count - len(pool))]
+    )

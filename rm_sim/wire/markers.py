@@ -10,7 +10,13 @@ from rm_sim.wire.fields import New, resized, set_place
 MARKER = "visualization_msgs/msg/Marker"
 CUBE, CYLINDER, LINE_STRIP, SPHERE_LIST, TEXT = 1, 3, 4, 7, 9
 ADD, DELETE = 0, 2
-_NAMESPACES = {CUBE: "boxes", CYLINDER: "discs", LINE_STRIP: "lines", SPHERE_LIST: "dots", TEXT: "labels"}
+_NAMESPACES = {
+    CUBE: "boxes",
+    CYLINDER: "discs",
+    LINE_STRIP: "lines",
+    SPHERE_LIST: "dots",
+    TEXT: "labels",
+}
 
 
 class MarkerPool:
@@ -24,7 +30,9 @@ class MarkerPool:
         used = dict.fromkeys(_NAMESPACES, 0)
         for figure in figures:
             # rviz2 shows an empty marker as an error.
-            if not isinstance(figure, Dots | Label) or (figure.text if isinstance(figure, Label) else figure.points):
+            if not isinstance(figure, Dots | Label) or (
+                figure.text if isinstance(figure, Label) else figure.points
+            ):
                 kind = _kind(figure)
                 self._fill(self._marker(kind, used[kind]), figure)
                 used[kind] += 1
@@ -51,7 +59,10 @@ class MarkerPool:
         match figure:
             case Patch(outline, _, height):
                 set_place(pose.position, pose.orientation, outline.x, outline.y, outline.yaw)
-                scale.x, scale.y = outline.length + 2.0 * outline.radius, outline.width + 2.0 * outline.radius
+                scale.x, scale.y = (
+                    outline.length + 2.0 * outline.radius,
+                    outline.width + 2.0 * outline.radius,
+                )
                 pose.position.z, scale.z = height / 2, float(height)
             case Stroke(points, _, width):
                 scale.x = float(width)

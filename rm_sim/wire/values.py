@@ -55,7 +55,9 @@ def tick_topics(world: World) -> list[Sensor]:
     for prefix, bodies in _tf_trees(world).items():
         topic = Topic(f"{prefix}/tf", TFMessage)
         sensors.append(Sensor(topic, partial(_moving_frames, world, bodies)))
-    return sensors + [Sensor(s.topic, partial(world.sense, name)) for name, s in world.sensors.items()]
+    return sensors + [
+        Sensor(s.topic, partial(world.sense, name)) for name, s in world.sensors.items()
+    ]
 
 
 def static_frames(world: World) -> Iterator[tuple[Topic, Any]]:

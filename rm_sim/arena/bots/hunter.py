@@ -78,7 +78,9 @@ class Hunter(Bot):
         cells = self.cells(referee, *wanted)
         return min(cells, key=lambda cell: math.dist(cell, (sight.x, sight.y)), default=None)
 
-    def _station(self, sight: ArenaSight, referee: ReferSystemInfo, target: Sighting | None) -> Point:
+    def _station(
+        self, sight: ArenaSight, referee: ReferSystemInfo, target: Sighting | None
+    ) -> Point:
         """Pick where to be: in range of the enemy if armed, out of its sight if not."""
         here = sight.x, sight.y
         is_armed = referee.remain_bullet[self.robot] > 0 and referee.robot_shoot[self.robot]
@@ -89,8 +91,12 @@ class Hunter(Bot):
                 return max(spots, key=lambda spot: self._shelter(spot, here, enemy))
             if not self.field.is_clear(here, enemy):
                 return enemy
-            angle = math.atan2(sight.y - target.y, sight.x - target.x) + self.random.uniform(-0.7, 0.7)
-            return target.x + FIGHTING_DISTANCE * math.cos(angle), target.y + FIGHTING_DISTANCE * math.sin(angle)
+            angle = math.atan2(sight.y - target.y, sight.x - target.x) + self.random.uniform(
+                -0.7, 0.7
+            )
+            return target.x + FIGHTING_DISTANCE * math.cos(
+                angle
+            ), target.y + FIGHTING_DISTANCE * math.sin(angle)
         if not is_armed:
             return here
         if self.lead is not None or self.wandering is None or not self.path:

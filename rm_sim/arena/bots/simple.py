@@ -43,8 +43,12 @@ class BraitenbergBot(Bot):
             if ahead > 0 and self.field.is_clear(sight[:2], enemy[1:3]):
                 bearing = math.atan2(left, ahead)
                 is_on_target = abs(bearing - sight.gimbal_yaw) < 0.2
-                is_cool = referee.robot_heat[self.robot] < self.field.rules["heat_limit"] - SHOT_SPEED
-                return action._replace(gimbal_yaw=bearing, fire_speed=SHOT_SPEED * (is_on_target and is_cool))
+                is_cool = (
+                    referee.robot_heat[self.robot] < self.field.rules["heat_limit"] - SHOT_SPEED
+                )
+                return action._replace(
+                    gimbal_yaw=bearing, fire_speed=SHOT_SPEED * (is_on_target and is_cool)
+                )
         return action
 
     def _drive(self, sight: ArenaSight, referee: ReferSystemInfo) -> Action:
