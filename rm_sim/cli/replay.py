@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 class Playback:
     """A recording, as the window plays it. It shows what was recorded, and simulates nothing."""
 
+    frame: "Frame"
+
     def __init__(self, recording: "Recording") -> None:
         self.recording, self.ground = recording, recording.ground
         self._rewind(0)
@@ -38,7 +40,7 @@ class Playback:
 
     def _rewind(self, count: int) -> None:
         self._frames: Iterator[Frame] = self.recording.frames()
-        self.frame: Frame = next(self._frames)
+        self.frame = next(self._frames)
         self.is_over, self._rewinds = False, count
 
 

@@ -32,7 +32,7 @@ LASER = Laser(beams=180, range=5.0, fov=math.pi)
 class Kind(NamedTuple):
     behaviour: Callable[[Setting], Actor]
     chassis: Chassis
-    default_count: int
+    usual: int
     color: str
     awareness: float = 0.0
 
@@ -55,7 +55,7 @@ class OrchardSystem(System):
         config={"type": "string"},
         rows=s.integer(1, 10**9, 5),
         **{
-            f"{name}s": s.integer(0, MAX_BODIES, kind.default_count) for name, kind in KINDS.items()
+            f"{name}s": s.integer(0, MAX_BODIES, kind.usual) for name, kind in KINDS.items()
         },
         rocks=s.integer(0, MAX_OBSTACLES, 10),
         capacity=s.integer(1, 10**6, 75),
