@@ -4,14 +4,14 @@ import numpy as np
 
 from rm_sim.envs import BatchedArena
 
-POLICIES, GENERATIONS, STEPS = 512, 12, 200
+POLICIES, GENERATIONS, STEPS = 512, 25, 200
 
 random = np.random.default_rng(0)
 arenas = BatchedArena(POLICIES, blocks=[])
 best = np.zeros((87, 5))  # from an observation to an action
 
 for generation in range(GENERATIONS):
-    policies = best + 0.03 * random.standard_normal((POLICIES, *best.shape))
+    policies = best + 0.1 * random.standard_normal((POLICIES, *best.shape))
     observations, returns = arenas.reset(), np.zeros(POLICIES)
     for _ in range(STEPS):
         actions = np.tanh(observations @ policies)

@@ -15,6 +15,7 @@ SPEED = 2.0
 THINKING_PERIOD = 0.6
 FIGHTING_DISTANCE = 1.8
 LOW_ON_BULLETS = 25
+PATIENCE = 3.0
 
 
 class Hunter(Bot):
@@ -27,7 +28,7 @@ class Hunter(Bot):
         self.hazards: list[Point] = []
         self.lead: Point | None = None  # where an enemy was last seen
         self.wandering: Point | None = None
-        self.next_thought = 0.0
+        self.next_thought = self.last_shot = 0.0
         self.cell_numbers: tuple[int, ...] = ()
 
     def act(self, sight: ArenaSight, referee: ReferSystemInfo) -> Action:
@@ -50,6 +51,7 @@ class Hunter(Bot):
             return Action(vx, vy, 4 * math.atan2(vy, vx) if east or north else 0.0)
         bearing = wrap_angle(math.atan2(target.y - sight.y, target.x - sight.x) - sight.yaw)
         gimbal, shot = self.gunner.aim(sight, target, referee.robot_heat[self.robot])
+        self.last_shot = now if shot else self.last_shot
         return Action(vx, vy, 6 * bearing, gimbal, shot)
 
     def _target(self, sight: ArenaSight, enemies: list[Sighting]) -> Sighting | None:
@@ -91,9 +93,10 @@ class Hunter(Bot):
                 return max(spots, key=lambda spot: self._shelter(spot, here, enemy))
             if not self.field.is_clear(here, enemy):
                 return enemy
-            angle = math.atan2(sight.y - target.y, sight.x - target.x) + self.random.uniform(
-                -0.7, 0.7
-            )
+            # Sidestep to be hard to hit, and go right round if there has been no clear shot.
+            swing = 0.7 if referee.game_time < self.last_shot + PATIENCE else 2.5
+            angle = math.atan2(sight.y - target.y, sight.x - target.x)
+            angle += self.random.uniform(-swing, swing)
             return target.x + FIGHTING_DISTANCE * math.cos(
                 angle
             ), target.y + FIGHTING_DISTANCE * math.sin(angle)
