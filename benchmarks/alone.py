@@ -55,7 +55,10 @@ def scaling() -> Iterator[tuple[str, str]]:
             simulation.step(steps)
             times.append(time.process_time() - started)
         sizes.append(_memory(partial(_after, "orchard", steps)))
-    yield "10 x the length of an `orchard` run", f"{times[1] / times[0]:.1f} x the time; {sizes[1] / sizes[0]:.2f} x the memory"
+    yield (
+        "10 x the length of an `orchard` run",
+        f"{times[1] / times[0]:.1f} x the time; {sizes[1] / sizes[0]:.2f} x the memory",
+    )
 
 
 def _after(scenario: str, steps: int) -> rm_sim.Simulation:

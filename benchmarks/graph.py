@@ -18,7 +18,9 @@ class Graph:
     def __init__(self, *arguments: str) -> None:
         started = time.monotonic()
         command = ["rm-sim", "up", "--headless", "--json", *arguments]
-        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, env=ENVIRONMENT)
+        self.process = subprocess.Popen(
+            command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, env=ENVIRONMENT
+        )
         if not any("running" in line for line in self.process.stderr or ()):
             raise SystemExit("the graph did not start")
         self.start_time = time.monotonic() - started
@@ -38,15 +40,24 @@ class Graph:
 
 
 def graph() -> Iterator[tuple[str, str]]:
-    yield "`full` through the graph", f"{Graph('full', '--speed', 'max', '--duration', '120').speed():.1f} x real time"
+    yield (
+        "`full` through the graph",
+        f"{Graph('full', '--speed', 'max', '--duration', '120').speed():.1f} x real time",
+    )
     many = Graph("light", "-r", "200", "-l", "5", "--speed", "max", "--duration", "30")
-    yield "200 vehicle nodes and 5 lights", f"{many.speed():.1f} x real time; {many.start_time:.0f} s to start"
+    yield (
+        "200 vehicle nodes and 5 lights",
+        f"{many.speed():.1f} x real time; {many.start_time:.0f} s to start",
+    )
     paced = Graph("full", "--duration", "25")
     time.sleep(2)
     before = paced.cpu_time()
     time.sleep(20)
     load, memory = (paced.cpu_time() - before) / 20, paced.megabytes()
-    yield "`full` at speed 1, headless", f"{load:.0%} of a core; {memory:.0f} MB; {paced.speed():.2f} x real time"
+    yield (
+        "`full` at speed 1, headless",
+        f"{load:.0%} of a core; {memory:.0f} MB; {paced.speed():.2f} x real time",
+    )
     yield "`rm-sim up full`, start to first tick", f"{paced.start_time:.1f} s"
 
 
@@ -57,4 +68,7 @@ def hour() -> Iterator[tuple[str, str]]:
             sizes.append(run.megabytes())
             time.sleep(1)
     tenths = ", ".join(f"{sizes[len(sizes) * n // 10]:.0f}" for n in (1, 3, 5, 7, 9))
-    yield "`full` for an hour through the graph", f"{run.speed():.1f} x real time; {tenths} MB at 10, 30, 50, 70 and 90%"
+    yield (
+        "`full` for an hour through the graph",
+        f"{run.speed():.1f} x real time; {tenths} MB at 10, 30, 50, 70 and 90%",
+    )

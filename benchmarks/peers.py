@@ -35,17 +35,30 @@ class IrSim:
         }
         robot = {"kinematics": {"name": "diff"}, "shape": {"name": "circle", "radius": s.RADIUS}}
         world = {
-            "world": {"width": scene.side, "height": scene.side, "offset": [-half, -half], "step_time": s.STEP},
-            "robot": [robot | {"state": pose, "sensors": [lidar] * scene.has_lidar} for pose in scene.robots],
+            "world": {
+                "width": scene.side,
+                "height": scene.side,
+                "offset": [-half, -half],
+                "step_time": s.STEP,
+            },
+            "robot": [
+                robot | {"state": pose, "sensors": [lidar] * scene.has_lidar}
+                for pose in scene.robots
+            ],
             "obstacle": [
-                {"shape": {"name": "rectangle", "length": box[3], "width": box[4]}, "state": box[:3]}
+                {
+                    "shape": {"name": "rectangle", "length": box[3], "width": box[4]},
+                    "state": box[:3],
+                }
                 for box in scene.boxes + walls
             ],
         }
         with tempfile.NamedTemporaryFile("w", suffix=".yaml") as file:
             yaml.safe_dump(world, file)
             file.flush()
-            self.env = irsim.make(file.name, display=False, disable_all_plot=True, log_level="ERROR")
+            self.env = irsim.make(
+                file.name, display=False, disable_all_plot=True, log_level="ERROR"
+            )
         self.actions = [np.array([[s.SPEED], [s.TURN_RATE]])] * len(scene.robots)
 
     def step(self) -> list[Any]:
@@ -70,7 +83,10 @@ def against_ir_sim() -> Iterator[tuple[str, str]]:
             yield "Beams that agree with IR-SIM's to 1 cm", f"{agreement:.3%}"
             if agreement < 0.999:
                 raise SystemExit("the scans differ, so the timings would not compare")
-        ours, theirs = rate(partial(s.step_and_scan, s.load_scene(scene), has_lidar)), rate(peer.step, 3)
+        ours, theirs = (
+            rate(partial(s.step_and_scan, s.load_scene(scene), has_lidar)),
+            rate(peer.step, 3),
+        )
         title = f"{robots:,} robots, {'with' if has_lidar else 'no'} lidar"
         yield title, f"{ours:,.0f} steps/s; IR-SIM {theirs:.2f}; {ours / theirs:,.0f} x"
 
@@ -85,4 +101,7 @@ def against_vmas() -> Iterator[tuple[str, str]]:
     # Plenty of rounds, so that the firing goes on. Each step draws new actions, as VMAS's does.
     arenas, random = BatchedArena(WORLDS, bullets=[2000] * 4), np.random.default_rng(0)
     ours = WORLDS * rate(lambda: arenas.step(random.uniform(-1, 1, (WORLDS, 4, 5))), 2)
-    yield f"{WORLDS:,} batched arenas", f"{ours:,.0f} steps/s; VMAS {theirs:,.0f}; {ours / theirs:.1f} x"
+    yield (
+        f"{WORLDS:,} batched arenas",
+        f"{ours:,.0f} steps/s; VMAS {theirs:,.0f}; {ours / theirs:.1f} x",
+    )

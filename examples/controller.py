@@ -40,7 +40,9 @@ class Controller(Node):
             return
         position, rotation = self.pose.pose.pose.position, self.pose.pose.pose.orientation
         dx, dy = GOAL[0] - position.x, GOAL[1] - position.y
-        error = math.remainder(math.atan2(dy, dx) - 2 * math.atan2(rotation.z, rotation.w), math.tau)
+        error = math.remainder(
+            math.atan2(dy, dx) - 2 * math.atan2(rotation.z, rotation.w), math.tau
+        )
         command = TwistStamped()
         command.header.stamp = self.scan.header.stamp
         if min(self.scan.ranges) > self.caution and math.hypot(dx, dy) > 0.1:

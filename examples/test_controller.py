@@ -16,7 +16,9 @@ def drive(domain, *ros_arguments):
     node = [sys.executable, HERE / "controller.py", "--ros-args", *ros_arguments]
     with subprocess.Popen(node, env=env) as controller:
         try:
-            run = subprocess.run([*command, "--duration", "20"], env=env, stdout=subprocess.PIPE, timeout=120)
+            run = subprocess.run(
+                [*command, "--duration", "20"], env=env, stdout=subprocess.PIPE, timeout=120
+            )
         finally:
             controller.terminate()
     return run.returncode, json.loads(run.stdout)

@@ -18,7 +18,8 @@ from cython.cimports.rm_sim.arena.records import (
     ScorePointer,
 )
 from cython.cimports.rm_sim.arena.senses import act, observe, reward
-from cython.cimports.rm_sim.engine.motion import is_within, plan_stride, stride_range, take_stride
+from cython.cimports.rm_sim.engine.geometry import is_within
+from cython.cimports.rm_sim.engine.motion import plan_stride, stride_range, take_stride
 from cython.cimports.rm_sim.engine.records import (
     Bodies,
     BodyPointer,
@@ -116,7 +117,7 @@ def _move(layout: LayoutPointer, robots: BodyPointer, robot: cython.int) -> cyth
         count += is_within(near[count], body.shape.x, body.shape.y, distance)
     for index in range(4):
         near[count] = cython.address(robots[index].shape)
-        count += index != robot and is_within(near[count], body.shape.x, body.shape.y, distance)
+        count += (index != robot) & is_within(near[count], body.shape.x, body.shape.y, distance)
     take_stride(body, stride, near, count, layout.step)
 
 

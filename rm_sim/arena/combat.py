@@ -18,8 +18,7 @@ from cython.cimports.rm_sim.arena.records import (
     ScorePointer,
     normal,
 )
-from cython.cimports.rm_sim.engine.geometry import gap, ray_hit
-from cython.cimports.rm_sim.engine.motion import is_within
+from cython.cimports.rm_sim.engine.geometry import gap, is_within, may_cross, ray_hit
 from cython.cimports.rm_sim.engine.records import BodyPointer, Gap, Shape, ShapePointer
 
 FLIGHT_TIME = cython.declare(cython.double, 1.5)  # then a round has fallen to the ground
@@ -95,15 +94,16 @@ def _fly(
 ) -> cython.bint:
     """Move a round on by a step, and tell whether it is still in the air."""
     dx, dy = shot.vx * layout.step, shot.vy * layout.step
-    first: Gap = Gap(first_block(layout, 0, shot.x, shot.y, dx, dy), 0, 0)
+    first: Gap = Gap(first_block(layout, shot.x, shot.y, dx, dy), 0, 0)
     target: cython.int = -1
     index: cython.int
     for index in range(4):
         # As the robot sees it, the round flies from where it then was, less the robot's own move.
         shape = cython.address(robots[index].shape)
         moved_x, moved_y = shape.x - fight.before[index][0], shape.y - fight.before[index][1]
-        if index != shot.shooter:
-            hit = ray_hit(shot.x + moved_x, shot.y + moved_y, dx - moved_x, dy - moved_y, shape)
+        x, y = shot.x + moved_x, shot.y + moved_y
+        if (index != shot.shooter) & may_cross(shape, x, y, dx - moved_x, dy - moved_y):
+            hit = ray_hit(x, y, dx - moved_x, dy - moved_y, shape)
             if hit.distance < first.distance:
                 first, target = hit, index
     if target >= 0:

@@ -233,12 +233,9 @@ def _trigger_cells(
     robot: cython.int
     for cell in range(6):
         for robot in range(4):
-            if (
-                not score.cell_used[cell]
-                and fabs(xs[robot] - rules.cells[cell][0]) <= rules.cell_size[0] / 2
-                and fabs(ys[robot] - rules.cells[cell][1]) <= rules.cell_size[1] / 2
-                and score.health[robot] > 0
-            ):
+            past_x = fabs(xs[robot] - rules.cells[cell][0]) - rules.cell_size[0] / 2
+            past_y = fabs(ys[robot] - rules.cells[cell][1]) - rules.cell_size[1] / 2
+            if max(past_x, past_y) <= 0 and score.health[robot] > 0 and not score.cell_used[cell]:
                 score.cell_used[cell] = True
                 _apply_cell(score, rules, cython.cast(cython.int, score.cell_type[cell]), robot)
 

@@ -8,4 +8,5 @@ cdef class Arena:
     cdef Layout layout
 
 
-cdef double first_block(Layout* layout, int first, double x, double y, double dx, double dy) noexcept
+cdef double first_block(Layout* layout, double x, double y, double dx, double dy) noexcept
+cdef bint is_hidden(Layout* layout, double x, double y, double dx, double dy) noexcept

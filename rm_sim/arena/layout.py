@@ -6,9 +6,8 @@ from collections.abc import Sequence
 from typing import Any
 
 import cython
-from cython.cimports.libc.math import fabs
 from cython.cimports.rm_sim.arena.records import MAX_SHAPES, LayoutPointer
-from cython.cimports.rm_sim.engine.geometry import ray_hit, shape_of
+from cython.cimports.rm_sim.engine.geometry import may_cross, ray_hit, shape_of
 
 from rm_sim.engine.records import Outline, Point
 
@@ -30,23 +29,33 @@ class Arena:
         self.layout.x, self.layout.y = origin
         self.layout.shape_count = len(shapes)
         for index, outline in enumerate(shapes):
-            self.layout.shapes[index], self.layout.is_low[index] = shape_of(outline), outline in low
+            self.layout.shapes[index] = shape_of(outline)
+            if outline not in low:
+                self.layout.high[self.layout.high_count] = shape_of(outline)
+                self.layout.high_count += 1
+        self.layout.has_discs = any(outline.radius for outline in shapes)
 
     def is_clear(self, x: float, y: float, to_x: float, to_y: float) -> bool:
-        return first_block(cython.address(self.layout), 4, x, y, to_x - x, to_y - y) >= 1
+        return not is_hidden(cython.address(self.layout), x, y, to_x - x, to_y - y)
 
 
-def first_block(
-    layout: LayoutPointer, first: cython.int, x: float, y: float, dx: float, dy: float
-) -> float:
-    """Give the share of (dx, dy) that is clear of high shapes, from the shape `first` on."""
+def first_block(layout: LayoutPointer, x: float, y: float, dx: float, dy: float) -> float:
+    """Give the share of (dx, dy) that is clear of walls and high blocks."""
     share = 1.0
     index: cython.int
-    for index in range(first, layout.shape_count):
-        shape = cython.address(layout.shapes[index])
-        # Most shapes lie well to one side of the line.
-        if fabs((shape.x - x) * dy - (shape.y - y) * dx) > shape.reach * (fabs(dx) + fabs(dy)):
-            continue
-        if not layout.is_low[index]:
+    for index in range(layout.high_count):
+        shape = cython.address(layout.high[index])
+        if may_cross(shape, x, y, dx, dy):
             share = min(share, ray_hit(x, y, dx, dy, shape).distance)
     return share
+
+
+def is_hidden(layout: LayoutPointer, x: float, y: float, dx: float, dy: float) -> cython.bint:
+    """Tell whether a high block lies between two points on the field."""
+    crossed: cython.int = 0
+    index: cython.int
+    for index in range(4, layout.high_count):
+        crossed += may_cross(cython.address(layout.high[index]), x, y, dx, dy)
+    if layout.has_discs and crossed:
+        return first_block(layout, x, y, dx, dy) < 1
+    return crossed > 0

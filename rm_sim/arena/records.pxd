@@ -36,9 +36,10 @@ cdef struct Rules:
 cdef struct Layout:
     Rules rules
     double step, x, y
-    int shape_count
+    int shape_count, high_count
+    bint has_discs
     Shape shapes[MAX_SHAPES]
-    bint is_low[MAX_SHAPES]
+    Shape high[MAX_SHAPES]  # those that stop shots and sight
 
 cdef struct Chance:
     double seed, draws

@@ -4,7 +4,7 @@
 
 import cython
 from cython.cimports.libc.string import memset
-from cython.cimports.rm_sim.arena.layout import first_block
+from cython.cimports.rm_sim.arena.layout import is_hidden
 from cython.cimports.rm_sim.arena.records import (
     BLUE_WINS,
     RED_HEALTH,
@@ -48,13 +48,13 @@ def look(
         clear[robot][robot] = False
         for other in range(robot):
             dx, dy = robots[other].shape.x - x, robots[other].shape.y - y
-            clear[robot][other] = clear[other][robot] = first_block(layout, 4, x, y, dx, dy) >= 1
+            clear[robot][other] = clear[other][robot] = not is_hidden(layout, x, y, dx, dy)
     for robot in range(4):
         mate = robot ^ 1
         for other in range(4):
-            by_itself: cython.bint = clear[robot][other] and score.health[robot] > 0
-            by_mate: cython.bint = clear[mate][other] and score.health[mate] > 0 and other != robot
-            sight.sees[robot][other] = by_itself or by_mate
+            by_itself: cython.bint = clear[robot][other] & (score.health[robot] > 0)
+            by_mate: cython.bint = clear[mate][other] & (score.health[mate] > 0) & (other != robot)
+            sight.sees[robot][other] = by_itself | by_mate
 
 
 def observe(
@@ -108,8 +108,8 @@ def observe(
         for slot in range(6):
             cell = (slot + 3 * team) % 6
             kind = cython.cast(cython.int, score.cell_type[cell])
-            if team and kind >= RED_HEALTH:
-                kind += 1 if kind % 2 else -1  # own colour first
+            swap: cython.int = team & (kind >= RED_HEALTH)  # own colour first
+            kind += swap * (2 * (kind & 1) - 1)
             out[0], out[kind] = score.cell_used[cell], 1
             out += 7
         out[0] = 1 - score.time / rules.match_time
@@ -130,7 +130,7 @@ def act(
     body.command_vy = _unit(actions[1]) * rules.max_side_speed
     body.command_wz = _unit(actions[2]) * rules.max_turn_rate
     fight.aim[robot] = _unit(actions[3]) * rules.gimbal_limit
-    fight.trigger[robot] = SHOT_SPEED if actions[4] > 0 else 0
+    fight.trigger[robot] = SHOT_SPEED * (actions[4] > 0)
 
 
 def reward(score: ScorePointer, lead: float) -> float:

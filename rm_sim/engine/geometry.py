@@ -49,10 +49,12 @@ def gap(a: ShapePointer, b: ShapePointer) -> Gap:
         return found
     if b.radius > 0:
         return _reversed(gap(b, a))
-    found = _face_gap(a, b)
-    other: Gap = _reversed(_face_gap(b, a))
-    if found.distance <= 0 and other.distance <= 0:
-        return found if found.distance >= other.distance else other
+    found, other = _face_gap(a, b), _face_gap(b, a)
+    if found.distance >= other.distance:
+        if found.distance <= 0 or _is_over_face(a, b, found):
+            return found
+    elif other.distance <= 0 or _is_over_face(b, a, other):
+        return _reversed(other)
     found, other = _corner_gap(a, b), _reversed(_corner_gap(b, a))
     return found if found.distance <= other.distance else other
 
@@ -92,6 +94,7 @@ def ray_hit(x: float, y: float, dx: float, dy: float, shape: ShapePointer) -> Ga
 
 
 @cython.cfunc
+@cython.inline
 @cython.exceptval(check=False)
 def _face_gap(a: ShapePointer, b: ShapePointer) -> Gap:
     """Find the face of box b that box a stands farthest outside."""
@@ -101,9 +104,21 @@ def _face_gap(a: ShapePointer, b: ShapePointer) -> Gap:
     across = (a.y - b.y) * b.cos - (a.x - b.x) * b.sin
     past_x = fabs(along) - b.half_x - a.half_x * aligned - a.half_y * crossed
     past_y = fabs(across) - b.half_y - a.half_x * crossed - a.half_y * aligned
-    if past_x > past_y:
-        return _turned(b, past_x, copysign(1, along), 0)
-    return _turned(b, past_y, 0, copysign(1, across))
+    is_x = cython.cast(cython.double, past_x > past_y)
+    return _turned(b, max(past_x, past_y), copysign(is_x, along), copysign(1 - is_x, across))
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _is_over_face(a: ShapePointer, b: ShapePointer, face: Gap) -> cython.bint:
+    """Tell whether a's nearest corner lies straight out from a face of b, so that is the gap."""
+    along = -copysign(a.half_x, face.x * a.cos + face.y * a.sin)
+    across = -copysign(a.half_y, face.y * a.cos - face.x * a.sin)
+    x, y = a.x + along * a.cos - across * a.sin, a.y + along * a.sin + across * a.cos
+    half_length = fabs(face.y * b.cos - face.x * b.sin) * b.half_x
+    half_length += fabs(face.x * b.cos + face.y * b.sin) * b.half_y
+    return fabs((x - b.x) * face.y - (y - b.y) * face.x) <= half_length
 
 
 @cython.cfunc

@@ -2,6 +2,5 @@ from rm_sim.engine.records cimport Body, Gap, Shape, Stride
 
 cdef Stride plan_stride(Body* body, double step) noexcept
 cdef double stride_range(Body* body, Stride stride) noexcept
-cdef bint is_within(Shape* other, double x, double y, double distance) noexcept
 cdef Gap sweep(Shape moved, double dx, double dy, Shape* other) noexcept
 cdef void take_stride(Body* body, Stride stride, Shape** near, int count, double step) noexcept

@@ -16,6 +16,7 @@ from cython.cimports.rm_sim.engine.records import (
 
 SKIN = cython.declare(cython.double, 1e-4)  # a body stops this far short of what it meets
 SWING = cython.declare(cython.double, 0.04)  # how far a corner turns between two checks
+SMALL_TURN = cython.declare(cython.double, 0.31)
 
 
 def plan_stride(body: BodyPointer, step: float) -> Stride:
@@ -38,12 +39,8 @@ def plan_stride(body: BodyPointer, step: float) -> Stride:
         wz = body.wz + _clamp(wz - body.wz, body.turn_acceleration * step)
     body.vx, body.vy, body.wz = vx, vy, wz
 
-    # A constant twist follows an arc, whose chord points half the turn ahead.
-    half = wz * step / 2
-    ahead, aside = step, 0.0
-    if half != 0:
-        sine, cosine = sin(half), cos(half)
-        ahead, aside = step * sine / half * cosine, step * sine / half * sine
+    # A constant twist follows an arc. This is its chord.
+    ahead, aside = step * _sinc(wz * step), step * _versinc(wz * step)
     along, across = vx * ahead - vy * aside, vx * aside + vy * ahead
     shape = cython.address(body.shape)
     return Stride(
@@ -55,15 +52,6 @@ def stride_range(body: BodyPointer, stride: Stride) -> float:
     """Give the distance from the body's centre within which the stride could touch something."""
     pushed = 0.0 if body.shape.radius > 0 else fabs(stride.turn) * body.shape.reach
     return body.shape.reach + fabs(stride.x) + fabs(stride.y) + pushed + 4 * SKIN
-
-
-def is_within(other: ShapePointer, x: float, y: float, distance: float) -> cython.bint:
-    """Tell whether a shape may come within `distance` of a point. It errs towards yes."""
-    dx, dy = x - other.x, y - other.y
-    return (
-        fabs(dx * other.cos + dy * other.sin) <= other.half_x + other.radius + distance
-        and fabs(dy * other.cos - dx * other.sin) <= other.half_y + other.radius + distance
-    )
 
 
 def take_stride(
@@ -177,3 +165,23 @@ def _face(body: BodyPointer, yaw: float) -> cython.void:
 @cython.exceptval(check=False)
 def _clamp(value: float, limit: float) -> float:
     return max(-limit, min(limit, value))
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _sinc(x: float) -> float:
+    """Give sin(x) / x. For one step's turn, the series is as exact and far quicker."""
+    if fabs(x) > SMALL_TURN:
+        return sin(x) / x
+    s = x * x
+    tail = 1 / 120.0 - s * (1 / 5040.0 - s * (1 / 362880.0 - s * (1 / 39916800.0)))
+    return 1 - s * (1 / 6.0 - s * tail)
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _versinc(x: float) -> float:
+    """Give (1 - cos(x)) / x."""
+    return x / 2 * _sinc(x / 2) * _sinc(x / 2)

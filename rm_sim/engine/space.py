@@ -5,9 +5,9 @@
 import cython
 import numpy as np
 from cython.cimports.libc.math import fabs, floor
-from cython.cimports.rm_sim.engine.geometry import gap, point_gap, ray_hit, shape_of
+from cython.cimports.rm_sim.engine.geometry import gap, is_within, point_gap, ray_hit, shape_of
 from cython.cimports.rm_sim.engine.grid import Grid
-from cython.cimports.rm_sim.engine.motion import is_within, plan_stride, stride_range, take_stride
+from cython.cimports.rm_sim.engine.motion import plan_stride, stride_range, take_stride
 from cython.cimports.rm_sim.engine.records import (
     Body,
     BodyPointer,

@@ -54,9 +54,7 @@ class OrchardSystem(System):
         origin=s.ORIGIN,
         config={"type": "string"},
         rows=s.integer(1, 10**9, 5),
-        **{
-            f"{name}s": s.integer(0, MAX_BODIES, kind.usual) for name, kind in KINDS.items()
-        },
+        **{f"{name}s": s.integer(0, MAX_BODIES, kind.usual) for name, kind in KINDS.items()},
         rocks=s.integer(0, MAX_OBSTACLES, 10),
         capacity=s.integer(1, 10**6, 75),
         regrowth=s.number(0.1, 1e9, 120),

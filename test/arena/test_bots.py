@@ -67,7 +67,14 @@ def test_hunter_gets_ammunition_keeps_off_debuffs_and_minds_its_heat():
 
 
 def test_hunter_leads_its_shots():
-    sim = arena(red="hunter", blocks=[], cells=[[50, 50]] * 6, size=[8, 40], max_speed=0.001, max_side_speed=1.5)
+    sim = arena(
+        red="hunter",
+        blocks=[],
+        cells=[[50, 50]] * 6,
+        size=[8, 40],
+        max_speed=0.001,
+        max_side_speed=1.5,
+    )
     sim.teleport("robot_0", 1, 20, 0)
     sim.teleport("robot_2", 3.5, 17, 3.14159)
     sim.command("robot_2", vy=-1.5)
@@ -113,18 +120,45 @@ def test_a_tournament_swaps_sides_and_any_match_replays_from_its_seed():
     results = summary_of("tournament", "charger:Charger", "idle", "--seeds", "3-4")
     fixtures = [(match["red"], match["seed"]) for match in results["matches"]]
     assert fixtures == [("charger:Charger", 3), ("charger:Charger", 4), ("idle", 3), ("idle", 4)]
-    assert [(row["strategy"], row["wins"]) for row in results["standings"]] == [("charger:Charger", 4), ("idle", 0)]
-    again = summary_of("run", "arena", "--seed", 4, "--set", "arena.red=idle", "--set", "arena.blue=charger:Charger")
+    assert [(row["strategy"], row["wins"]) for row in results["standings"]] == [
+        ("charger:Charger", 4),
+        ("idle", 0),
+    ]
+    again = summary_of(
+        "run",
+        "arena",
+        "--seed",
+        4,
+        "--set",
+        "arena.red=idle",
+        "--set",
+        "arena.blue=charger:Charger",
+    )
     assert again["state_hash"] == results["matches"][3]["state_hash"]
 
 
 @pytest.mark.parametrize(
     ("name", "reason"),
-    [("Raiser", "raised ZeroDivisionError"), ("Sleeper", "hung for 1 s"), ("Quitter", "status 3"), ("Babbler", "nan")],
+    [
+        ("Raiser", "raised ZeroDivisionError"),
+        ("Sleeper", "hung for 1 s"),
+        ("Quitter", "status 3"),
+        ("Babbler", "nan"),
+    ],
 )
 def test_a_faulty_strategy_forfeits_and_the_rest_go_on(name, reason):
     Path("faulty.py").write_text(FAULTY)
-    arguments = f"faulty:{name}", "idle", "random", "--seeds", 1, "--timeout", 1, "--set", "arena.match_time=3"
+    arguments = (
+        f"faulty:{name}",
+        "idle",
+        "random",
+        "--seeds",
+        1,
+        "--timeout",
+        1,
+        "--set",
+        "arena.match_time=3",
+    )
     results = json.loads(cli("tournament", *arguments, "--json").stdout)
     assert len(results["matches"]) == 6
     for match in results["matches"]:
@@ -138,4 +172,14 @@ def test_a_faulty_strategy_forfeits_and_the_rest_go_on(name, reason):
 def test_the_table_shows_wins_with_wilsons_interval():
     assert wilson_interval(8, 10) == pytest.approx((0.4902, 0.9433), abs=1e-4)
     table = cli("tournament", "hunter", "idle", "--seeds", 2).stdout
-    assert table.splitlines()[2].split() == ["hunter", "4", "0", "0", "0", "100%", "51%", "to", "100%"]
+    assert table.splitlines()[2].split() == [
+        "hunter",
+        "4",
+        "0",
+        "0",
+        "0",
+        "100%",
+        "51%",
+        "to",
+        "100%",
+    ]

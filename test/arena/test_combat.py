@@ -62,7 +62,9 @@ def test_a_robot_accelerates_to_3_m_s_forward_and_2_sideways(command, top):
     assert speeds == pytest.approx(np.minimum(0.4 * np.arange(1, 15), top))
 
 
-@pytest.mark.parametrize(("yaw", "damage"), [(math.pi, 20), (math.pi / 2, 40), (-math.pi / 2, 40), (0, 60)])
+@pytest.mark.parametrize(
+    ("yaw", "damage"), [(math.pi, 20), (math.pi / 2, 40), (-math.pi / 2, 40), (0, 60)]
+)
 @pytest.mark.parametrize("target", [1, 2])
 def test_a_hit_costs_20_in_front_40_on_a_side_and_60_behind_from_friend_or_foe(yaw, damage, target):
     sim = duel(yaw, f"robot_{target}")
@@ -79,7 +81,9 @@ def test_a_plate_is_14_cm_wide(offset, damage):
     assert lost(sim) == damage
 
 
-@pytest.mark.parametrize(("speed", "tilt", "damage"), [(12, 0, 20), (11.9, 0, 0), (14, 0.5, 20), (13.5, 0.5, 0)])
+@pytest.mark.parametrize(
+    ("speed", "tilt", "damage"), [(12, 0, 20), (11.9, 0, 0), (14, 0.5, 20), (13.5, 0.5, 0)]
+)
 def test_a_plate_needs_12_m_s_along_its_normal(speed, tilt, damage):
     sim = duel()
     sim.teleport("robot_2", 4, 2.5 + 0.3 * math.sin(tilt), math.pi + tilt)
@@ -117,7 +121,10 @@ def test_a_block_stops_shots_and_sight_unless_it_is_low(low, damage):
 
 
 def test_a_scenarios_obstacle_stops_shots_too():
-    scenario = {"arena": {"red": "external", "blue": "idle", "blocks": []}, "obstacles": [{"disc": 0.3, "at": [4, 0.5]}]}
+    scenario = {
+        "arena": {"red": "external", "blue": "idle", "blocks": []},
+        "obstacles": [{"disc": 0.3, "at": [4, 0.5]}],
+    }
     sim = rm_sim.load(scenario)
     shoot(sim, 20)
     assert lost(sim, 3) == 0
@@ -176,7 +183,10 @@ def test_a_corner_has_no_plate():
 @pytest.mark.parametrize("rules", FIELDS)
 @pytest.mark.parametrize("seed", range(2))
 def test_invariants_hold_under_random_play(rules, seed):
-    sim, random = arena(seed, rules=rules, spread=0.02, health=300, bullets=[150] * 4), np.random.default_rng(seed)
+    sim, random = (
+        arena(seed, rules=rules, spread=0.02, health=300, bullets=[150] * 4),
+        np.random.default_rng(seed),
+    )
     size, outer, middle = FIELDS[rules]
     blocks = [(*block, 0) for block in outer + middle]
     high = blocks[: len(outer)] if rules == "rmua2021" else blocks
@@ -195,7 +205,9 @@ def test_invariants_hold_under_random_play(rules, seed):
             stock[robot] -= 1
         for old, new in zip(before.cell_state_number, info.cell_state_number, strict=True):
             if new == old + 64 and old <= 2:
-                stock += [100 * (info.robot_health[r] > 0 and r // 2 == (old == 1)) for r in range(4)]
+                stock += [
+                    100 * (info.robot_health[r] > 0 and r // 2 == (old == 1)) for r in range(4)
+                ]
         assert info.remain_bullet == tuple(stock)
         assert all(0 <= health <= 300 for health in info.robot_health)
         for robot, name in enumerate(sim.names):
@@ -208,7 +220,9 @@ def test_invariants_hold_under_random_play(rules, seed):
         robots = [(*sim.pose(name), 0.6, 0.45, 0) for name in sim.names]
         for a, b in [*combinations(robots, 2), *((r, block) for r in robots for block in blocks)]:
             if math.dist(a[:2], b[:2]) < 0.9:
-                assert not shapes.polygons_overlap(shapes.box_corners(*a[:5]), shapes.box_corners(*b[:5]))
+                assert not shapes.polygons_overlap(
+                    shapes.box_corners(*a[:5]), shapes.box_corners(*b[:5])
+                )
         before = info
 
 
@@ -226,7 +240,9 @@ def test_a_robot_sees_what_brute_force_says_its_team_sees(rules):
     for _ in range(150):
         with suppress(rm_sim.ScenarioError):
             sim.teleport(random.choice(sim.names), *random.uniform((0, 0), size), 0)
-        expected = [1] * int(is_clear(0, 1)) + [e for e in (2, 3) if is_clear(0, e) or is_clear(1, e)]
+        expected = [1] * int(is_clear(0, 1)) + [
+            e for e in (2, 3) if is_clear(0, e) or is_clear(1, e)
+        ]
         assert [other.robot for other in battle(sim).sight(0).others] == expected
 
 

@@ -44,7 +44,9 @@ def test_the_documents_example_encodes_to_its_numbers():
     numbers = [66, 8, 16, 1, 4, 32]
     for index, (state, number) in enumerate(zip(example, numbers, strict=True)):
         assert CellState.from_number(number, index) == (tuple(map(int, state)), index)
-    sim = next(s for s in map(arena, range(500)) if s.referee.cell_state_number == (2, 8, 16, 1, 4, 32))
+    sim = next(
+        s for s in map(arena, range(500)) if s.referee.cell_state_number == (2, 8, 16, 1, 4, 32)
+    )
     visit(sim, "robot_0", "redBullet")
     assert list(sim.referee.cell_state_number) == numbers
     assert ["".join(map(str, cell.state)) for cell in sim.referee.cell_state] == example
@@ -79,7 +81,9 @@ def test_the_match_ends_at_180_s_and_the_clock_stops():
     assert (sim.referee.game_time, sim.referee.winner, sim.referee.running) == (180, "draw", False)
 
 
-@pytest.mark.parametrize(("kind", "expected"), [("redBullet", (150, 100, 50, 0)), ("blueBullet", (50, 0, 150, 100))])
+@pytest.mark.parametrize(
+    ("kind", "expected"), [("redBullet", (150, 100, 50, 0)), ("blueBullet", (50, 0, 150, 100))]
+)
 def test_bullets_go_to_the_cells_colour_whoever_triggers_it_and_only_once(kind, expected):
     sim = arena()
     for _ in range(2):
@@ -93,13 +97,21 @@ def test_health_gives_200_up_to_2000_and_healing_takes_no_damage_back():
     hurt(sim, 0, 5)
     hurt(sim, 1, 1)
     visit(sim, "robot_2", "redHealth")
-    assert (sim.referee.robot_health, sim.referee.team_damage) == ((1900, 2000, 2000, 2000), (0, 360))
+    assert (sim.referee.robot_health, sim.referee.team_damage) == (
+        (1900, 2000, 2000, 2000),
+        (0, 360),
+    )
 
 
 @pytest.mark.parametrize(("rules", "size"), [("classic", (0.4, 0.4)), ("rmua2021", (0.54, 0.48))])
 def test_a_robots_centre_triggers_a_cell(rules, size):
     x, y = arena(rules=rules).referee.cell_x[1], arena(rules=rules).referee.cell_y[1]
-    for dx, dy, is_used in ((0.99, 0.99, True), (-0.99, -0.99, True), (1.01, 0, False), (0, -1.01, False)):
+    for dx, dy, is_used in (
+        (0.99, 0.99, True),
+        (-0.99, -0.99, True),
+        (1.01, 0, False),
+        (0, -1.01, False),
+    ):
         each = judge(rules=rules)
         each.judge((), (), [(x + dx * size[0] / 2, y + dy * size[1] / 2), *FAR[1:]])
         assert (each.counts()[-1][1] >= 64) == is_used
@@ -121,8 +133,14 @@ def test_debuffs_last_10_s_on_separate_timers_and_keep_their_start_times():
     visit(sim, "robot_1", "cantShoot")
     for steps, may_move, may_shoot in ((159, 0, 0), (1, 1, 0), (39, 1, 0), (1, 1, 1)):
         sim.step(steps)
-        assert (sim.referee.robot_move, sim.referee.robot_shoot) == ((1, may_move, 1, 1), (1, may_shoot, 1, 1))
-    assert (sim.referee.robot_move_debuff_time, sim.referee.robot_shoot_debuff_time) == ((0, 1, 0, 0), (0, 3, 0, 0))
+        assert (sim.referee.robot_move, sim.referee.robot_shoot) == (
+            (1, may_move, 1, 1),
+            (1, may_shoot, 1, 1),
+        )
+    assert (sim.referee.robot_move_debuff_time, sim.referee.robot_shoot_debuff_time) == (
+        (0, 1, 0, 0),
+        (0, 3, 0, 0),
+    )
 
 
 def test_a_held_robot_does_not_keep_rolling_whatever_it_is_told():
@@ -150,7 +168,11 @@ def test_a_robot_that_may_not_shoot_cannot():
 def test_exactly_0_hp_is_death_and_the_dead_stay_as_obstacles():
     sim = duel(health=40)
     shoot(sim, 2)
-    assert (sim.referee.robot_health[2], sim.referee.robot_move[2], sim.referee.robot_shoot[2]) == (0, 0, 0)
+    assert (sim.referee.robot_health[2], sim.referee.robot_move[2], sim.referee.robot_shoot[2]) == (
+        0,
+        0,
+        0,
+    )
     sim.command("robot_2", vx=-1)
     shoot(sim, name="robot_2")
     sim.command("robot_0", vx=2)
@@ -168,7 +190,12 @@ def test_the_dead_do_not_act_when_a_debuff_ends_nor_heal_nor_trigger():
     index = visit(sim, "robot_0", "blueBullet")
     sim.step(220)
     info = sim.referee
-    assert (info.robot_health[0], info.robot_move[0], info.robot_shoot[0], info.remain_bullet[0]) == (0, 0, 0, 50)
+    assert (
+        info.robot_health[0],
+        info.robot_move[0],
+        info.robot_shoot[0],
+        info.remain_bullet[0],
+    ) == (0, 0, 0, 50)
     assert info.cell_state[index].state[0] == 0
     assert info.team_damage == (0, 2000)  # nothing past the last HP
 
@@ -204,8 +231,16 @@ def test_a_restart_resets_everything_the_ammunition_of_robots_1_and_3_included()
     start_game(sim, True)
     sim.step()
     info = sim.referee
-    assert (info.remain_bullet, info.robot_health, info.robot_move) == ((50, 0, 50, 0), (2000,) * 4, (1,) * 4)
-    assert (info.game_time, info.team_damage, info.robot_move_debuff_time) == (0.05, (0, 0), (0,) * 4)
+    assert (info.remain_bullet, info.robot_health, info.robot_move) == (
+        (50, 0, 50, 0),
+        (2000,) * 4,
+        (1,) * 4,
+    )
+    assert (info.game_time, info.team_damage, info.robot_move_debuff_time) == (
+        0.05,
+        (0, 0),
+        (0,) * 4,
+    )
     assert sim.pose("robot_3") == pytest.approx((7.6, 0.5, math.pi))
 
 
@@ -250,7 +285,9 @@ def test_heat_from_360_costs_40_a_unit_at_once():
     assert health_and_heat(fired([25] * 14 + [15])) == (2000 - 40 * 5, 360)
 
 
-@pytest.mark.parametrize(("speed", "cost"), [(25, 0), (25.01, 200), (29.99, 200), (30, 1000), (34.99, 1000), (35, 2000)])
+@pytest.mark.parametrize(
+    ("speed", "cost"), [(25, 0), (25.01, 200), (29.99, 200), (30, 1000), (34.99, 1000), (35, 2000)]
+)
 def test_a_fast_shot_costs_its_shooter(speed, cost):
     each = fired([speed])
     assert (each.counts()[0][0], each.counts()[4]) == (2000 - cost, (0, cost))

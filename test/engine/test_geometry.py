@@ -38,7 +38,9 @@ def test_the_grids_find_all_that_brute_force_does(seed):
     for body in bodies:
         space.add(Chassis(*body[3:]), body[:3])
     for row, body in enumerate(bodies):
-        near = [i for i, other in enumerate(bodies) if i != row and shapes.distance(body, other) <= 3]
+        near = [
+            i for i, other in enumerate(bodies) if i != row and shapes.distance(body, other) <= 3
+        ]
         assert space.neighbours(row, 3.0) == near
         is_in_fixed = any(shapes.distance(body, each) < 0 for each in fixed)
         assert space.obstruction(body, row, False) == (FIXED if is_in_fixed else None)

@@ -10,10 +10,14 @@ from rm_sim.engine.space import Space
 from support import shapes
 
 
-@pytest.mark.parametrize(("beams", "fov"), [(360, math.tau), (7, math.tau), (180, math.pi), (100, 4.7), (1, 1)])
+@pytest.mark.parametrize(
+    ("beams", "fov"), [(360, math.tau), (7, math.tau), (180, math.pi), (100, 4.7), (1, 1)]
+)
 def test_ranges_agree_with_brute_force(beams, fov):
     random = np.random.default_rng(beams)
-    bearings = np.linspace(-fov / 2, fov / 2, beams, endpoint=fov < math.tau) if beams > 1 else np.zeros(1)
+    bearings = (
+        np.linspace(-fov / 2, fov / 2, beams, endpoint=fov < math.tau) if beams > 1 else np.zeros(1)
+    )
     for _ in range(30):
         eye = (*random.uniform(-5, 5, 2), random.uniform(-4, 4))
         things = [Outline(*shapes.random_outline(random, 12, 8)) for _ in range(20)]

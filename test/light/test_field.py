@@ -54,12 +54,24 @@ def test_shadows_fall_where_brute_force_puts_them():
     random = np.random.default_rng(4)
     things = [Outline(*shapes.random_outline(random, 6)) for _ in range(12)]
     things = [each for each in things if shapes.point_distance((0, 0), each) > 0]
-    obstacles = [{"at": t[:2], "yaw": t.yaw, **({"disc": t.radius} if t.radius else {"box": t[3:5]})} for t in things]
+    obstacles = [
+        {"at": t[:2], "yaw": t.yaw, **({"disc": t.radius} if t.radius else {"box": t[3:5]})}
+        for t in things
+    ]
     sims = [
-        rm_sim.load({"light": {"lights": [[0, 0]], "vehicles": 0, "shadows": shadows}, "obstacles": obstacles})
+        rm_sim.load(
+            {
+                "light": {"lights": [[0, 0]], "vehicles": 0, "shadows": shadows},
+                "obstacles": obstacles,
+            }
+        )
         for shadows in (True, False)
     ]
     for x, y in random.uniform(-7, 7, (300, 2)):
-        is_shaded = shapes.ray_ranges(0, 0, np.array([math.atan2(y, x)]), things)[0] < math.hypot(x, y)
+        is_shaded = shapes.ray_ranges(0, 0, np.array([math.atan2(y, x)]), things)[0] < math.hypot(
+            x, y
+        )
         bright = 2.5 / math.hypot(x, y)
-        assert [sim.light_at(x, y) for sim in sims] == pytest.approx([0 if is_shaded else bright, bright])
+        assert [sim.light_at(x, y) for sim in sims] == pytest.approx(
+            [0 if is_shaded else bright, bright]
+        )

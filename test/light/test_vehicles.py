@@ -8,7 +8,9 @@ import rm_sim
 
 def one(wiring, pose, step=0.05, size=(80, 80), **entry):
     vehicles = [{"name": "v", "wiring": wiring, "pose": pose, **entry}]
-    return rm_sim.load({"step": step, "light": {"size": size, "lights": [[0, 0]], "vehicles": vehicles}})
+    return rm_sim.load(
+        {"step": step, "light": {"size": size, "lights": [[0, 0]], "vehicles": vehicles}}
+    )
 
 
 def watch(sim, seconds):
@@ -101,7 +103,9 @@ def test_orbit_circles_the_light(pose):
 def test_a_users_matrix_and_bias_set_the_wheel_speeds():
     sim = one({"matrix": [[1, 1], [0.5, 1.5]], "bias": 0.25}, [-5.25, 0, 0])
     sim.step()
-    assert sim.pose("v") == pytest.approx((-5.25 + 0.05 * (2 * 2.5 / math.hypot(5, 0.25) + 0.25), 0, 0))
+    assert sim.pose("v") == pytest.approx(
+        (-5.25 + 0.05 * (2 * 2.5 / math.hypot(5, 0.25) + 0.25), 0, 0)
+    )
 
 
 def test_toggling_swaps_every_vehicle_and_those_added_later():
@@ -114,7 +118,14 @@ def test_toggling_swaps_every_vehicle_and_those_added_later():
 
 
 def test_bodies_wrap_at_the_edges_of_20_by_15_metres():
-    sim = rm_sim.load({"light": {"lights": 0, "vehicles": [{"pose": [9.5, 0, 0]}, {"pose": [0, -7, -math.pi / 2]}]}})
+    sim = rm_sim.load(
+        {
+            "light": {
+                "lights": 0,
+                "vehicles": [{"pose": [9.5, 0, 0]}, {"pose": [0, -7, -math.pi / 2]}],
+            }
+        }
+    )
     sim.step(10)
     assert sim.pose("vehicle_0")[:2] + sim.pose("vehicle_1")[:2] == pytest.approx((-9.5, 0, 0, 7))
 

@@ -7,7 +7,9 @@ from support.orchards import orchard
 
 
 def test_five_rows_lie_16_m_apart_with_a_pair_of_trunks_every_2_m():
-    expected = {(x + side, y) for x in (-32, -16, 0, 16, 32) for side in (-1, 1) for y in range(-10, 41, 2)}
+    expected = {
+        (x + side, y) for x in (-32, -16, 0, 16, 32) for side in (-1, 1) for y in range(-10, 41, 2)
+    }
     assert set(Layout(5).trees()) == expected
 
 
@@ -40,7 +42,11 @@ def test_the_default_cast_has_its_sizes_speeds_and_lasers():
     for kind, (count, *size_and_speed) in expected.items():
         bodies = [body for body in world.rows if body.role.kind == kind]
         assert [body.name for body in bodies] == [f"{kind}_{n}" for n in range(count)]
-        assert [bodies[0].chassis.length, bodies[0].chassis.width, bodies[0].chassis.max_speed] == size_and_speed
+        assert [
+            bodies[0].chassis.length,
+            bodies[0].chassis.width,
+            bodies[0].chassis.max_speed,
+        ] == size_and_speed
         assert bodies[0].laser[:3] == (180, 5, np.pi)
 
 
@@ -49,4 +55,6 @@ def test_the_origin_moves_the_whole_orchard():
     for sim in (here, there):
         sim.step(100)
     for name in here.names:
-        assert np.subtract(there.pose(name), here.pose(name))[:2] == pytest.approx((200, -100), abs=0.3)
+        assert np.subtract(there.pose(name), here.pose(name))[:2] == pytest.approx(
+            (200, -100), abs=0.3
+        )

@@ -9,7 +9,9 @@ from support.orchards import actor, orchard, run_until
 
 
 def moment(sim, name):
-    return Moment(sim.time, sim.pose(name), sim._world.sense(f"/{name}/scan"), actor(sim, name).steering)
+    return Moment(
+        sim.time, sim.pose(name), sim._world.sense(f"/{name}/scan"), actor(sim, name).steering
+    )
 
 
 def announce(sim, name, x, y, robot=77, topic="/picker_position"):
@@ -105,7 +107,12 @@ def test_a_visitor_gets_out_of_a_dead_end_and_drops_the_goal_beyond_it():
 def test_caution_makes_a_visitor_wait_for_a_robot(caution, walked, caplog):
     sim = visitor_going((0, -30, 0), (20, -30), caution=caution)
     with caplog.at_level(logging.INFO):
-        run_until(sim, lambda: sim.time > 2.07, 3, announce(sim, "visitor_0", 1, -28, topic="/carrier_position"))
+        run_until(
+            sim,
+            lambda: sim.time > 2.07,
+            3,
+            announce(sim, "visitor_0", 1, -28, topic="/carrier_position"),
+        )
     assert sim.pose("visitor_0")[0] == pytest.approx(walked, abs=0.25)
     assert caplog.text.count("near miss with robot 77") == 1
     run_until(sim, is_at(sim, "visitor_0", 20, -30), 15)
@@ -178,6 +185,8 @@ def test_a_dog_follows_a_visitor_or_roams():
     sim, states = orchard(visitors=1, dogs=1), Counter()
     for _ in range(400):
         sim.step(20)
-        states[sim.status("dog_0"), math.dist(sim.pose("dog_0")[:2], sim.pose("visitor_0")[:2]) < 6] += 1
+        states[
+            sim.status("dog_0"), math.dist(sim.pose("dog_0")[:2], sim.pose("visitor_0")[:2]) < 6
+        ] += 1
     assert states["follow", True] > 2 * states["follow", False]
     assert states["roam", False] > 10

@@ -2,11 +2,17 @@
 
 import rm_sim
 
-NOBODY = dict.fromkeys(("pickers", "carriers", "visitors", "workers", "tractors", "dogs", "rocks"), 0)
+NOBODY = dict.fromkeys(
+    ("pickers", "carriers", "visitors", "workers", "tractors", "dogs", "rocks"), 0
+)
 
 
 def orchard(seed=0, obstacles=(), external=(), **section):
-    scenario = {"orchard": NOBODY | section, "obstacles": list(obstacles), "external": {name: {} for name in external}}
+    scenario = {
+        "orchard": NOBODY | section,
+        "obstacles": list(obstacles),
+        "external": {name: {} for name in external},
+    }
     return rm_sim.load(scenario, seed=seed)
 
 

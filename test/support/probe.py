@@ -15,7 +15,12 @@ def seconds(stamp):
 class Probe:
     def __init__(self, domain):
         self.context = rclpy.Context()
-        rclpy.init(args=[], context=self.context, domain_id=domain, signal_handler_options=SignalHandlerOptions.NO)
+        rclpy.init(
+            args=[],
+            context=self.context,
+            domain_id=domain,
+            signal_handler_options=SignalHandlerOptions.NO,
+        )
         self.node = rclpy.create_node("probe", context=self.context)
         self.executor = SingleThreadedExecutor(context=self.context)
         self.executor.add_node(self.node)
@@ -25,7 +30,9 @@ class Probe:
         """Give a list that fills with a topic's messages while the probe waits."""
         messages = []
         durability = DurabilityPolicy.TRANSIENT_LOCAL if latched else DurabilityPolicy.VOLATILE
-        self.node.create_subscription(kind, topic, messages.append, QoSProfile(depth=1000, durability=durability))
+        self.node.create_subscription(
+            kind, topic, messages.append, QoSProfile(depth=1000, durability=durability)
+        )
         return messages
 
     def publisher(self, kind, topic, listeners=1):

@@ -18,7 +18,9 @@ ROOT = Path(__file__).resolve().parents[2]
 
 
 def rm_sim(*arguments, status=0, **options):
-    done = subprocess.run([*RM_SIM, *map(str, arguments)], capture_output=True, text=True, timeout=170, **options)
+    done = subprocess.run(
+        [*RM_SIM, *map(str, arguments)], capture_output=True, text=True, timeout=170, **options
+    )
     assert done.returncode == status, done.stderr
     assert "Traceback" not in done.stderr
     return done
@@ -52,7 +54,9 @@ class Program:
         self._folder = tempfile.TemporaryDirectory()
         self._out, self._err = (Path(self._folder.name, name) for name in ("out", "err"))
         with self._out.open("w") as out, self._err.open("w") as err:
-            self.process = psutil.Popen(list(map(str, command)), stdout=out, stderr=err, start_new_session=True, **options)
+            self.process = psutil.Popen(
+                list(map(str, command)), stdout=out, stderr=err, start_new_session=True, **options
+            )
 
     @property
     def output(self):
