@@ -40,6 +40,10 @@ class System:
 
     # In the world, in the order of a run.
 
+    def head_count(self) -> int:
+        """Count the bodies that cast() will make, without making them."""
+        return 0
+
     def cast(self, world: "World") -> Iterable[Body | Role]:
         """List who takes part at the start."""
         return ()

@@ -34,6 +34,9 @@ class World:
         self.step = ground.scenario.step
         self.space = Space(ground.fixed, ground.area)
         self.systems = list(ground.systems.values())
+        if (count := sum(system.head_count() for system in self.systems)) > MAX_BODIES:
+            problem = f"has {count:,} bodies, past the limit of {MAX_BODIES:,}. Use fewer"
+            raise ground.scenario.error((), problem)
         self.cast_version = 0
         self.disturbances: list[str] = []
         self.tick = Tick(0, 0.0, -1, -1, (), ())

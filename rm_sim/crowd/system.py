@@ -44,6 +44,9 @@ class CrowdSystem(System):
     def make_actor(self, ground: Ground, role: Role) -> Actor:
         return Walker(ground, role)
 
+    def head_count(self) -> int:
+        return s.head_count(self.settings)
+
     def cast(self, world: World) -> Iterator[Body]:
         for entry, path in s.entries(self.settings, ("visitors",)):
             for _ in range(entry.get("count", 1)):

@@ -85,6 +85,9 @@ class LightSystem(System):
     def make_actor(self, ground: Ground, role: Role) -> Actor:
         return Vehicle(role)
 
+    def head_count(self) -> int:
+        return s.head_count(self.settings["vehicles"])
+
     def cast(self, world: World) -> Iterator[Body]:
         self._made = 0
         for entry, path in s.entries(self.settings["vehicles"], ("light", "vehicles")):

@@ -93,6 +93,9 @@ class OrchardSystem(System):
         steering = Steering(ground, self.layout, kind.chassis)
         return kind.behaviour(Setting(role, self.layout, steering, self.scenario.random(role.name)))
 
+    def head_count(self) -> int:
+        return sum(self.settings[f"{kind}s"] for kind in KINDS)
+
     def cast(self, world: World) -> Iterator[Body | Role]:
         edges, area = world.ground.edges, self.layout.area
         if edges and not (edges.holds(*area[:2]) and edges.holds(*area[2:])):

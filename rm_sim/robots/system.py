@@ -47,6 +47,9 @@ class RobotSystem(System):
         keys = ("pose", "goal")
         self.area = area_around(each[key] for each in self.settings for key in keys if key in each)
 
+    def head_count(self) -> int:
+        return len(self.settings)
+
     def cast(self, world: World) -> Iterator[Body]:
         for entry, path in s.entries(self.settings, ("robots",)):
             yield self.make_body(world, entry, path)

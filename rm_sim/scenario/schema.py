@@ -67,6 +67,10 @@ def entries(value: int | list[Json], path: KeyPath) -> Iterator[tuple[Json, KeyP
     return ((entry, (*path, index)) for index, entry in enumerate(value))
 
 
+def head_count(value: int | list[Json]) -> int:
+    return value if isinstance(value, int) else sum(entry.get("count", 1) for entry in value)
+
+
 def pose_or(entry: Json, area: Area) -> Pose | Area:
     """Give an entry's pose, or else the area in which to find it one."""
     if "pose" not in entry:
