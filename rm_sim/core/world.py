@@ -90,6 +90,7 @@ class World:
             if name in answers and (report := answers[name].report):
                 self.reports[name] = report
                 self._hash.update(struct.pack(f"{len(report)}d", *report))
+        self.last_answered = self.tick, self.state_hash
         for system in self.systems:
             system.receive(answers)
 

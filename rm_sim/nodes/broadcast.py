@@ -32,8 +32,9 @@ class Broadcast:
         self._snapshots = ports.Outlet(node, values.SNAPSHOT)
         self._next_snapshot = 0.0
         self.is_snapshot_stale = True
-        if world.ground.scenario.map is not None:
-            ports.Outlet(node, values.MAP).publish(world.ground.scenario.map)
+        scenario = world.ground.scenario
+        if scenario.map is not None and scenario.data["world"].get("publish_map", True):
+            ports.Outlet(node, values.MAP).publish(scenario.map)
 
     @property
     def stamp(self) -> int:

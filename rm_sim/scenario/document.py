@@ -76,7 +76,9 @@ def _syntax_error(error: yaml.MarkedYAMLError, text: str, source: str) -> Scenar
     problem = error.problem
     if error.context and error.context_mark and error.context_mark.line + 1 < line:
         problem = f"{problem}, {error.context} from line {error.context_mark.line + 1}"
-    if re.match(r" *\t", rows[line - 1]):
+    if "nesting depth" in str(problem):
+        mend = f"Keep within the limit of {MAX_DEPTH} levels"
+    elif re.match(r" *\t", rows[line - 1]):
         mend = "Indent with spaces, not tabs"
     elif "escape" in str(problem) or "hex" in str(problem):
         mend = "Put text that has backslashes in single quotes"

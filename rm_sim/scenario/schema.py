@@ -106,7 +106,11 @@ def scenario_schema(sections: Mapping[str, Json]) -> Json:
         version=integer(1, VERSION, VERSION),
         seed=integer(0, 2**63 - 1, 0),
         step=number(0.001, 1, 0.05),
-        world=record(size=row(2, number(0.1, MAX_METRES)), map={"type": ["string", "object"]}),
+        world=record(
+            size=row(2, number(0.1, MAX_METRES)),
+            map={"type": ["string", "object"]},
+            publish_map={"type": "boolean"},
+        ),
         obstacles=listing(obstacle, MAX_OBSTACLES, []),
         external={"type": "object", "additionalProperties": record(**CONTROL), "default": {}},
         **sections,

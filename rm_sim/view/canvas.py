@@ -143,8 +143,8 @@ class Canvas:
             for c, b in zip(stroke.color, BACKGROUND, strict=False)
         ]
         half = max(0.6 * self.density, stroke.width * self.camera.scale / 2)
-        if half < 1.2:
-            pygame.draw.aalines(self.surface, tint, False, pixels)
+        if half < 1.3:
+            pygame.draw.lines(self.surface, tint, False, pixels, 2)
             return
         for (x, y), (to_x, to_y) in pairwise(pixels):
             scale = half / max(math.hypot(to_x - x, to_y - y), 1e-9)

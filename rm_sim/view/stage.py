@@ -88,7 +88,7 @@ class Stage:
                 pieces[-1].append((x, y))
         width = min(0.3, body.outline.reach / 6)
         yield from (
-            Stroke(each, color(body.color, 0.5), width, 0.04) for each in pieces if len(each) > 1
+            Stroke(each, color(body.color, 0.65), width, 0.04) for each in pieces if len(each) > 1
         )
 
     def _scans(self, snapshot: Snapshot, selected: str) -> Iterator[Figure]:

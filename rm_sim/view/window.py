@@ -44,8 +44,8 @@ def open_display() -> None:
 class Window:
     def __init__(self, ground: Ground, send: Callable[[Input], None]) -> None:
         open_display()
-        pygame.display.set_mode(SIZE, pygame.RESIZABLE)
         pygame.display.set_caption("rm_sim")
+        pygame.display.set_mode(SIZE, pygame.RESIZABLE)
         self.stage = Stage(ground)
         self.painter = Painter(self.stage)
         self.controls = Controls(self.stage.views(), (SIZE[0], SIZE[1] - BAR_HEIGHT), send)

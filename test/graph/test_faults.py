@@ -137,7 +137,8 @@ def test_no_process_or_shared_memory_outlives_a_signal(start, number):
     wait_until(
         lambda: all(not p.is_running() or p.status() == psutil.STATUS_ZOMBIE for p in family)
     )
-    assert [path for path in mapped if Path(path).exists() and "port" not in path] == []
+    # ROS's tracing library keeps two files for the whole machine, whichever program loads it.
+    assert [path for path in mapped if Path(path).exists() and "lttng" not in path] == []
     assert "no display" in run.errors
     assert Path("t.csv").read_text().endswith("\n")
 

@@ -187,6 +187,13 @@ def test_a_robot_on_a_map_looks_as_nav2_expects(start, probe):
     assert dict(zip(safety.keys, safety.values, strict=True))["path_length"] == 0
 
 
+def test_the_map_topic_can_be_left_to_a_slam_node(start, probe):
+    world = {"map": write_map(rooms()), "publish_map": False}
+    start(*UP, scenario_file({"world": world})).wait_for("running")
+    probe.until(lambda: probe.node.count_publishers("/clock"))
+    assert probe.node.count_publishers("/map") == 0
+
+
 def test_tf_has_the_type_hash_of_the_real_tf2_msgs(probe):
     probe.node.create_publisher(TFMessage, "/tf", 1)
     (info,) = probe.until(lambda: probe.node.get_publishers_info_by_topic("/tf"))
@@ -232,7 +239,7 @@ def test_nan_is_refused_and_huge_commands_are_clamped_with_one_warning(start, pr
         )
         command.linear.x = speed
         probe.until(lambda p=publisher, c=command, heard=poses: p.publish(c) or len(heard) > 20)
-        assert run.errors.count(warning) == 1
+        assert run.errors.count(f"is {warning}") == 1
         assert poses[-1].twist.twist.linear.x == driven
 
 

@@ -163,7 +163,7 @@ def test_damaged_bags_give_nothing_but_clean_errors():
         except api.ScenarioError:
             outcomes.add(False)
     assert outcomes == {False, True}
-    assert "is not a recording" in rm_sim("replay", ".", status=2).stderr
+    assert "is not a recording" in rm_sim("replay", ROOT / "msg", status=2).stderr
 
 
 def test_a_recording_of_version_1_still_opens():

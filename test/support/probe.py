@@ -40,7 +40,7 @@ class Probe:
         self.until(lambda: publisher.get_subscription_count() >= listeners)
         return publisher
 
-    def call(self, kind, service, **fields):
+    def call(self, kind, service, /, **fields):
         if service not in self._clients:
             self._clients[service] = self.node.create_client(kind, service)
         assert self._clients[service].wait_for_service(60)

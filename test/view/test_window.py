@@ -29,7 +29,6 @@ def xdotool(*words):
 def wait_for_the_window():
     from PIL import ImageGrab
 
-    xdotool("search", "--sync", "--name", "rm_sim", "windowfocus", "--sync")
     wait_until(
         lambda: ImageGrab.grab(xdisplay=os.environ["DISPLAY"]).convert("L").getextrema()[1] > 200
     )

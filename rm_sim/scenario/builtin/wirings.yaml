@@ -4,6 +4,7 @@ light:
   size: [30, 20]
   edges: walls
   shadows: true
+  noise: 0.001
   lights: [[-10, 5], [0, 5], [10, 5], [-10, -5], [0, -5], [10, -5]]
   vehicles:
     - {name: alive, wiring: alive, pose: [-14, 4, 0], pen: {size: [9, 9], at: [-10, 5]}}
