@@ -1,4 +1,7 @@
-"""An arena strategy as a class. From this folder: rm-sim tournament charger:Charger random hunter"""
+"""An arena strategy as a class.
+
+From this folder: rm-sim tournament charger:Charger random hunter
+"""
 
 import math
 

@@ -98,6 +98,9 @@ class Workspace:
         if self.sourced:
             say("installing the test tools and extras beside your ROS 2")
             self.run(sys.executable, "-m", "venv", "--system-site-packages", self.venv)
+            # The sourced ROS 2 may itself live in a virtual environment.
+            (packages,) = self.venv.glob("lib/*/site-packages")
+            (packages / "sourced.pth").write_text(sysconfig.get_path("purelib"))
             numpy = importlib.import_module("numpy").__version__  # ROS's messages are built on it
             self.run(*pip, f"numpy=={numpy}")
         else:
@@ -129,7 +132,8 @@ class Workspace:
         package.mkdir()
         for name in (*FOLDERS, "CMakeLists.txt", "package.xml", "pyproject.toml", "test"):
             (package / name).symlink_to(ROOT / name)
-        packages = [package] if self.sourced else [package, ROOT / "scripts" / "tf2_msgs"]
+        has_tf = self.sourced and importlib.util.find_spec("tf2_msgs") is not None
+        packages = [package] if has_tf else [package, ROOT / "scripts" / "tf2_msgs"]
         self.run(
             *("bash", "-ec", f'{self.venv_activation()}\nexec "$@"', "bash"),
             *("env", f"MAKEFLAGS=-j{os.cpu_count()}"),  # colcon's own idles cores
@@ -143,7 +147,11 @@ class Workspace:
 
     def venv_activation(self) -> str:
         lines = [prepend("PATH", self.venv / "bin")]
-        if not self.sourced:
+        if self.sourced:  # as this process sees it, since wheels set it only as Python starts
+            lines += [
+                f"export LD_LIBRARY_PATH={shlex.quote(os.environ.get('LD_LIBRARY_PATH', ''))}"
+            ]
+        else:
             lines += [prepend(f"{tool}_PREFIX_PATH", self.venv) for tool in ("AMENT", "CMAKE")]
             libraries = [self.venv / "lib", *sorted(self.venv.glob("lib/*/*/ros_*.libs"))]
             # With the libraries found, the wheels need not restart each Python process.

@@ -45,8 +45,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     strategies, seeds = arguments.strategies, arguments.seeds
-    if len(strategies) < 2 or len(set(strategies)) < len(strategies):
-        raise ScenarioError("a tournament needs two or more strategies, each named once")
+    if len(strategies) < 2:
+        raise ScenarioError(
+            "a tournament needs two or more strategies. Name one twice for a mirror match"
+        )
     if len(strategies) * (len(strategies) - 1) * len(seeds) > MAX_RUNS:
         raise ScenarioError(f"that is past the limit of {MAX_RUNS:,} matches. Use fewer seeds")
     for strategy in strategies:

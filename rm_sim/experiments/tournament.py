@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from itertools import permutations
 
+from rm_sim.arena.rules import TEAMS
 from rm_sim.experiments.match import Fixture, play
 from rm_sim.experiments.pool import Pool
 from rm_sim.scenario.model import Json
@@ -16,12 +17,18 @@ def hold_tournament(
     scenario: Json, strategies: Sequence[str], seeds: range, timeout: float, pool: Pool
 ) -> Json:
     """Play every pair on every seed, once from each side."""
-    pairs = list(permutations(strategies, 2))
+    # Entrants go by their place in the list, so that a strategy may meet itself.
+    draw = [(pair, seed) for pair in permutations(range(len(strategies)), 2) for seed in seeds]
     fixtures = [
-        Fixture(scenario, seed, red, blue, timeout) for red, blue in pairs for seed in seeds
+        Fixture(scenario, seed, strategies[red], strategies[blue], timeout)
+        for (red, blue), seed in draw
     ]
     matches = [match for _, match in sorted(pool.run("playing", play, fixtures))]
-    standings = [_standing(strategy, matches) for strategy in strategies]
+    played: list[list[tuple[str, Json]]] = [[] for _ in strategies]
+    for (pair, _), match in zip(draw, matches, strict=True):
+        for side, entrant in zip(TEAMS, pair, strict=True):
+            played[entrant].append((side, match))
+    standings = [_standing(*each) for each in zip(strategies, played, strict=True)]
     standings.sort(key=lambda row: (-row["wins"], -row["draws"]))
     return {
         "version": VERSION,
@@ -39,10 +46,10 @@ def wilson_interval(wins: int, played: int) -> tuple[float, float]:
     return max(0.0, (middle - spread) / total), min(1.0, (middle + spread) / total)
 
 
-def _standing(strategy: str, matches: Sequence[Json]) -> Json:
-    own = [match for match in matches if strategy in (match["red"], match["blue"])]
-    decided = [match for match in own if match["winner"] != "draw"]
-    lost = [match for match in decided if match[match["winner"]] != strategy]
+def _standing(strategy: str, own: Sequence[tuple[str, Json]]) -> Json:
+    """Sum up an entrant's matches, each given with the side that it played."""
+    decided = [(side, match) for side, match in own if match["winner"] != "draw"]
+    lost = [match for side, match in decided if match["winner"] != side]
     wins = len(decided) - len(lost)
     return {
         "strategy": strategy,

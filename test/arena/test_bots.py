@@ -169,6 +169,11 @@ def test_a_faulty_strategy_forfeits_and_the_rest_go_on(name, reason):
             assert match["forfeit"] is None
 
 
+def test_a_strategy_may_meet_itself():
+    standings = summary_of("tournament", "hunter", "hunter", "--seeds", 2)["standings"]
+    assert [(row["played"], row["wins"] - row["losses"]) for row in standings] == [(4, 0), (4, 0)]
+
+
 def test_the_table_shows_wins_with_wilsons_interval():
     assert wilson_interval(8, 10) == pytest.approx((0.4902, 0.9433), abs=1e-4)
     table = cli("tournament", "hunter", "idle", "--seeds", 2).stdout

@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -137,8 +138,10 @@ def test_no_process_or_shared_memory_outlives_a_signal(start, number):
     wait_until(
         lambda: all(not p.is_running() or p.status() == psutil.STATUS_ZOMBIE for p in family)
     )
-    # ROS's tracing library keeps two files for the whole machine, whichever program loads it.
-    assert [path for path in mapped if Path(path).exists() and "lttng" not in path] == []
+    # Tracing and DDS's discovery each share a few files with every ROS program on the machine.
+    own = [path for path in mapped if not re.search(r"lttng|port70\d\d$", path)]
+    assert own
+    assert [path for path in own if Path(path).exists()] == []
     assert "no display" in run.errors
     assert Path("t.csv").read_text().endswith("\n")
 

@@ -85,7 +85,8 @@ def test_a_live_run_with_outside_inputs_at_arbitrary_times_verifies(start, probe
         for driver in drivers:
             driver.publish(command)
         positions.publish(msg.RobotPosition(id=50, x=24.0, y=30.0))
-        probe.until(lambda due=len(clock) + 5: len(clock) > due)
+        clock.clear()
+        probe.until(lambda: len(clock) > 5)
     summary = run.interrupt()
     assert summary["state_hash"] in rm_sim("replay", "bag", "--verify").stdout
     entries = [json.loads(each.data[8:-1]) for _, _, each in messages("/sim/ledger")]

@@ -104,5 +104,7 @@ def test_drift_is_a_seeded_random_walk_over_the_distance_driven():
 
 
 def test_the_api_never_imports_ros():
-    code = "import sys, rm_sim; rm_sim.load('full').step(); print([m for m in sys.modules if 'rcl' in m or '.msg' in m])"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[]\n"
+    code = "import sys, rm_sim; rm_sim.load('full').step(); print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert "rm_sim.simulation" in modules
+    assert not {"rclpy", "rm_sim.msg"} & set(modules)

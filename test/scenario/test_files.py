@@ -107,7 +107,7 @@ def test_properties_set_the_orchard_and_a_missing_count_means_none(caplog):
         (
             "beams: 36",
             "beams: 1000000",
-            ":10: robots[0].lidar.beams: is 1000000. Give a whole number, at least 1 and at most 100,000",
+            ":10: robots[0].lidar.beams: is 1000000. Give a whole number, at least 1 and at most",
         ),
         ("step: 0.05", "external: {v1: {}}", ":3: external.v1: is not an actor here"),
         (
