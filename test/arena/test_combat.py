@@ -252,3 +252,25 @@ def test_sight_noise_has_its_spread():
         sim.step()
         xs += [other.x for other in battle(sim).sight(0).others if other.robot == 2]
     assert (np.mean(xs), np.std(xs)) == pytest.approx((4, 0.1), abs=0.015)
+
+
+def test_hits_agree_with_brute_force():
+    sim, random, hits = duel(health=10**6), np.random.default_rng(3), 0
+    for _ in range(300):
+        target = 4, 2.5 + random.uniform(-0.25, 0.25), random.uniform(-4, 4)
+        sim.teleport("robot_2", *target)
+        before = sim.referee.robot_health[2]
+        shoot(sim, speed=18)
+        impact = np.array(
+            [2 + shapes.ray_ranges(2, 2.5, np.zeros(1), [(*target, 0.6, 0.45, 0)])[0], 2.5]
+        )
+        expected = 0
+        sides = shapes.edges(shapes.box_corners(*target, 0.6, 0.45))  # left, back, right, front
+        for (start, end), damage in zip(sides, (40, 60, 40, 20), strict=True):
+            normal_speed = 18 * abs(end[1] - start[1]) / math.dist(start, end)
+            expected += damage * (
+                math.dist(impact, (start + end) / 2) <= 0.07 and normal_speed >= 12
+            )
+        assert before - sim.referee.robot_health[2] == expected
+        hits += bool(expected)
+    assert hits > 40

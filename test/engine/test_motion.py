@@ -84,3 +84,23 @@ def test_a_solid_body_does_not_wrap_into_another():
     for _ in range(20):
         space.advance(0.1)
     assert space.state(0)[0] > 9.8
+
+
+def test_a_move_is_cut_short_exactly_when_small_steps_would_touch():
+    random, touched = np.random.default_rng(7), 0
+    for _ in range(60):
+        mover, other = (Outline(*shapes.random_outline(random, 2)) for _ in range(2))
+        if shapes.distance(mover, other) < 0.01:
+            continue
+        way = np.subtract(other[:2], mover[:2]) + random.uniform(-1.5, 1.5, 2)
+        is_blocked = any(
+            shapes.distance(mover.moved(*way * n / 100), other) < 0 for n in range(101)
+        )
+        space = Space(pack([other]), Area(-4, -4, 4, 4))
+        space.add(Chassis(*mover[3:], max_speed=99, max_side_speed=99), mover[:3])
+        cos, sin = math.cos(mover.yaw), math.sin(mover.yaw)
+        space.command(0, way[0] * cos + way[1] * sin, way[1] * cos - way[0] * sin, 0)
+        space.advance(1.0)
+        assert (math.dist(space.state(0)[:2], mover[:2] + way) > 1e-9) == is_blocked
+        touched += is_blocked
+    assert touched > 15

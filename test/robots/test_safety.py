@@ -3,6 +3,7 @@ import math
 import pytest
 
 import rm_sim
+from support import shapes
 from support.orchards import NOBODY
 from support.processes import rm_sim as cli
 from support.processes import scenario_file
@@ -129,3 +130,18 @@ def test_a_run_exits_1_only_if_an_expectation_broke():
         status=1,
     )
     assert "FAILED  goal_within: 9" in failed.stdout
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_distances_in_a_crowd_agree_with_brute_force(seed):
+    robots = [{"name": "r", "size": [1, 0.5]}]
+    sim, gaps = rm_sim.load({"world": {"size": [9, 9]}, "robots": robots, "visitors": 5}, seed), []
+    sim.command("r", vx=0.7, wz=0.5)
+    for _ in range(101):
+        people = [(*sim.pose(name), 0, 0, 0.25) for name in sim.names if name != "r"]
+        gaps.append(min(shapes.distance((*sim.pose("r"), 1, 0.5, 0), each) for each in people))
+        figures = sim.summary()["safety"]["r"]
+        sim.step()
+    assert figures["minimum_distance_to_people"] == pytest.approx(min(gaps))
+    assert figures["avg_distance_to_closest_person"] == pytest.approx(sum(gaps[1:]) / 100)
+    assert figures["personal_space_intrusions"] == sum(0.45 <= gap < 1.2 for gap in gaps[1:])
