@@ -18,6 +18,8 @@ PERSON_MARGIN, OTHER_MARGIN = 0.6, 0.3
 LOOKAHEAD = 0.5  # seconds
 LONGEST_DETOUR = 25.0  # extra metres; going right round a row would be against the traffic
 PATIENCE_WITH_MOVERS = 8.0
+DESPERATE_AFTER = 40.0  # then any detour will do
+SKIPPING_RANGE = 12.0  # a farther stop is never skipped, since the stops keep traffic one-way
 _MANOEUVRES: list[Twist] = [(vx, 0.0, wz) for vx in (-1.0, -0.7, 1.0) for wz in (0.0, -0.5, 0.5)]
 
 
@@ -30,6 +32,7 @@ class Driver:
         self.is_giving_way = False
         self._path: list[Point] = []
         self._progress = Progress(0.5)
+        self._headway = Progress(6.0)
         self._retry_at = 0.0
         self._manoeuvre, self._manoeuvre_until = STOP, 0.0
 
@@ -40,17 +43,21 @@ class Driver:
         twist = self._manoeuvre if now < self._manoeuvre_until else self._onward(pose)
         if not self.stops:
             self._progress.restart(pose, now)
+            self._headway.restart(pose, now)
             self.is_giving_way = False
             return STOP
         blocker = self._blocker(pose, twist, around)
         self.is_giving_way = blocker is not None
         stalled = self._progress.stalled_for(pose, now)
+        is_desperate = self._headway.stalled_for(pose, now) > DESPERATE_AFTER
         is_moving = blocker is not None and math.hypot(blocker.vx, blocker.vy) > 0.1
         patience = PATIENCE_WITH_MOVERS if is_moving else 1.5 if blocker else 5.0
         if stalled > patience and now >= self._retry_at:
             self._retry_at = now + self.random.uniform(2, 4)
             is_worn_out = stalled > PATIENCE_WITH_MOVERS and self.random.random() < 0.5
-            if (is_worn_out or not self._detour(pose, around)) and stalled > PATIENCE_WITH_MOVERS:
+            extra = math.inf if is_desperate else LONGEST_DETOUR
+            has_way = not is_worn_out and self._detour(pose, around, extra)
+            if not has_way and stalled > PATIENCE_WITH_MOVERS:
                 self._back_off(pose, around, now)
             return STOP
         return STOP if blocker else twist
@@ -78,16 +85,18 @@ class Driver:
                     return body
         return None
 
-    def _detour(self, pose: Pose, around: Sequence[Neighbour]) -> bool:
-        """Plan round everything nearby, to the first stop that a short way reaches."""
+    def _detour(self, pose: Pose, around: Sequence[Neighbour], extra: float) -> bool:
+        """Plan round everything nearby, to the first stop that adds at most `extra` metres."""
         avoid = [_grown(body.outline, _margin(body)) for body in around]
         for index, stop in enumerate(self.stops[:4]):
             path = self.steering.route(pose, stop, avoid)
             length = sum(math.dist(a, b) for a, b in pairwise([pose[:2], *path]))
             is_reached = math.dist(path[-1], stop) < 1
-            if is_reached and length < math.dist(pose[:2], stop) + LONGEST_DETOUR:
+            if is_reached and length < math.dist(pose[:2], stop) + extra:
                 self.stops, self._path = self.stops[index:], path
                 return True
+            if math.dist(pose[:2], stop) > SKIPPING_RANGE:
+                break
         if len(self.stops) == 1 and math.dist(pose[:2], self.stops[0]) < 7:
             self.go(())  # something stands on the last stop, and this is near enough
             return True
