@@ -58,7 +58,11 @@ class World:
         self.tick = self.tick._replace(number=0, time=0.0)
         self.space.clear()
         self.cast_version += 1
-        cast = [part for system in self.systems for part in system.cast(self)]
+        cast: list[Body | Role] = []
+        self._cast_names: set[str] = set()
+        for part in (part for system in self.systems for part in system.cast(self)):
+            cast.append(part)
+            self._cast_names.add(part.name)
         # Those with a given pose go first, so that a random one never takes their place.
         cast.sort(key=lambda part: isinstance(part, Body) and isinstance(part.start, Area))
         for part in cast:
@@ -139,7 +143,7 @@ class World:
 
     def fresh_name(self, kind: str) -> str:
         number = self.next_number.get(kind, 0)
-        while f"{kind}_{number}" in self.roles:
+        while f"{kind}_{number}" in self.roles or f"{kind}_{number}" in self._cast_names:
             number += 1
         self.next_number[kind] = number + 1
         return f"{kind}_{number}"

@@ -108,3 +108,8 @@ def test_the_api_never_imports_ros():
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "rm_sim.simulation" in modules
     assert not {"rclpy", "rm_sim.msg"} & set(modules)
+
+
+def test_default_names_step_past_those_that_are_taken():
+    sim = rm_sim.load({"arena": {}, "robots": [{"name": "robot_4", "pose": [-2, 0, 0]}, {}]})
+    assert sim.names == [f"robot_{n}" for n in range(6)]
