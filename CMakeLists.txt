@@ -59,7 +59,7 @@ endforeach()
 if(BUILD_TESTING)
   find_package(ament_cmake_pytest REQUIRED)
   ament_add_pytest_test(graph test/graph TIMEOUT 1200)
-  ament_add_pytest_test(others test TIMEOUT 1200 ENV PYTEST_ADDOPTS=--ignore-glob=*/test/graph)
+  ament_add_pytest_test(others test TIMEOUT 1200 ENV PYTEST_ADDOPTS=--deselect=test/graph)
 endif()
 
 ament_export_dependencies(rosidl_default_runtime)
