@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from rm_sim.graph import shared_memory
 from rm_sim.graph.plan import Process
 from rm_sim.signals import end_with_parent
 
@@ -42,8 +43,10 @@ def supervise(commands: Sequence[tuple[str, list[str]]], should_stop: Callable[[
                     if child.returncode:
                         _log.warning("%s %s", title, how_it_ended(child.returncode))
     finally:
+        mapped = {path for _, child in children for path in shared_memory.files_of(child.pid)}
         _stop([child for _, child in children[:1]], CLOSING_TIME)
         _stop([child for _, child in children[1:]], EXIT_TIME)
+        shared_memory.remove_unowned(mapped)
     return world.returncode
 
 

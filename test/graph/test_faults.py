@@ -15,6 +15,7 @@ from rosgraph_msgs.msg import Clock
 import rm_sim
 from rm_sim import msg
 from rm_sim.graph.plan import Settings, plan
+from rm_sim.graph.shared_memory import files_of
 from support.probe import seconds
 from support.processes import RM_SIM, ROOT, UP, executable, scenario_file, summary_of, wait_until
 from support.processes import rm_sim as cli
@@ -141,9 +142,24 @@ def test_no_process_or_shared_memory_outlives_a_signal(start, number):
     # Tracing and DDS's discovery each share a few files with every ROS program on the machine.
     own = [path for path in mapped if not re.search(r"lttng|port70\d\d$", path)]
     assert own
-    assert [path for path in own if Path(path).exists()] == []
+    if number != signal.SIGKILL:  # then the nodes end too, but nobody is left to sweep up
+        assert [path for path in own if Path(path).exists()] == []
     assert "no display" in run.errors
     assert Path("t.csv").read_text().endswith("\n")
+
+
+def test_sweeping_up_leaves_another_programs_shared_memory_alone(start, probe):
+    clock, run = probe.listen(Clock, "/clock"), start(*UP, "light")
+    probe.until(lambda: clock)
+    held = files_of(os.getpid()) & files_of(run.child("__node:=world").pid)
+    held = {path for path in held if Path(f"{path}_el") in _open_files()}
+    run.interrupt()
+    assert held
+    assert all(path.exists() for path in held)
+
+
+def _open_files():
+    return {Path(each.path) for each in psutil.Process().open_files()}
 
 
 def test_ctrl_c_during_start_up_is_quiet(start):
