@@ -24,12 +24,14 @@ from rm_sim.wire.fields import set_time
 
 
 class ActorNode:
-    def __init__(self, node: Node) -> None:
+    """Hands each reply to `submit`."""
+
+    def __init__(self, node: Node, submit: Callable[[Any], None]) -> None:
         self.node, self.name = node, node.get_name()
         self.seat: Seat | None = None
         self._outlets: dict[str, ports.Outlet] = {}
         self._subscribed: set[str] = set()
-        self._answers = node.create_publisher(msg.Answer, ports.ANSWERS, ports.qos())
+        self._submit = submit
         self._reply = msg.Answer(name=self.name)
         self._mirror: Any = None
         self._is_syncing = False
@@ -71,12 +73,12 @@ class ActorNode:
         if self._answered != call.tick.serial:
             self._try_to_answer()
         elif is_repeat:
-            self._answers.publish(self._reply)
+            self._submit(self._reply)
         if self._answered != call.tick.serial and (is_repeat or self.name not in call.roster):
             waiting = msg.Answer(
                 run=call.run, name=self.name, serial=call.tick.serial, waiting=True
             )
-            self._answers.publish(waiting)
+            self._submit(waiting)
 
     def _on_message(self, topic: Topic, value: Any, stamp: int) -> None:
         self._inbox.put(topic, value, stamp)
@@ -124,7 +126,7 @@ class ActorNode:
         reply.said = (
             json.dumps([(t.name, value) for t, value in answer.said]) if is_recorded else ""
         )
-        self._answers.publish(reply)
+        self._submit(reply)
         if self._mirror is not None and self._mirror.get_subscription_count():
             command = TwistStamped()
             command.header.frame_id = f"{self.name}/base_link"

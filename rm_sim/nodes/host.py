@@ -28,6 +28,9 @@ class Host:
         self._cast = "", 0  # its run and version
         self._early: Any = None  # a tick that came before its cast
         self._serial = -1
+        self._answers = node.create_publisher(msg.Answers, ports.ANSWERS, ports.qos())
+        self._replies: list[Any] = []
+        self._awaited: set[str] = set()
         ports.CastListener(node, run, self._on_cast)
         node.create_subscription(msg.Tick, ports.TICK, self._on_tick, ports.qos())
 
@@ -47,9 +50,8 @@ class Host:
             is_new = name not in self.actors
             if is_new:
                 is_own = name == self.node.get_name()
-                self.actors[name] = ActorNode(
-                    self.node if is_own else Node(name, use_global_arguments=False)
-                )
+                node = self.node if is_own else Node(name, use_global_arguments=False)
+                self.actors[name] = ActorNode(node, self._submit)
             self.actors[name].sit(ground, role)
             if is_new and self.actors[name].node is not self.node:
                 self.runtime.add(self.actors[name].node)
@@ -71,6 +73,14 @@ class Host:
         stamps = stamp_of(tick.serial, step), stamp_of(1, step)
         call = Call(tick, run, *stamps, frozenset(roster), message.recording)
         is_repeat, self._serial = tick.serial == self._serial, tick.serial
-        for actor in self.actors.values():
-            if actor.seat is not None:
-                actor.on_tick(call, is_repeat)
+        seated = {name: actor for name, actor in self.actors.items() if actor.seat is not None}
+        self._replies, self._awaited = [], seated.keys() & call.roster
+        for actor in seated.values():
+            actor.on_tick(call, is_repeat)
+
+    def _submit(self, reply: Any) -> None:
+        self._replies.append(reply)
+        self._awaited.discard(reply.name)  # on a repeat, even one that is waiting replies
+        if not self._awaited:
+            self._answers.publish(msg.Answers(answers=self._replies))
+            self._replies = []

@@ -54,7 +54,7 @@ class Lockstep:
         self._topics: dict[str, Topic] = {}
         self._cast_version = 0
         self._published_serial, self._remind_at = -1, math.inf
-        node.create_subscription(msg.Answer, ports.ANSWERS, self._on_answer, ports.qos(100_000))
+        node.create_subscription(msg.Answers, ports.ANSWERS, self._on_answers, ports.qos(100_000))
         node.create_timer(HEARTBEAT, self._on_heartbeat)
         self._alarm = node.create_timer(HEARTBEAT, self._on_alarm)
         self._alarm.cancel()
@@ -98,6 +98,10 @@ class Lockstep:
         self._remind_at = time.monotonic() + REMINDER_PERIOD
         if self.roll_call.is_complete:
             self._set_alarm(0.0)  # with nobody to wait for, let other callbacks in
+
+    def _on_answers(self, message: Any) -> None:
+        for answer in message.answers:
+            self._on_answer(answer)
 
     def _on_answer(self, message: Any) -> None:
         name, world = message.name, self.world

@@ -3,11 +3,12 @@
 import importlib
 import json
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
+from rclpy.serialization import deserialize_message
 
 from rm_sim import msg
 from rm_sim.core.ground import Ground
@@ -54,13 +55,24 @@ def subscribe(
 ) -> Any:
     """Pass each message's value and stamp to `receive`."""
     kind = message_class(message_name(topic.type))
-    has_header = hasattr(kind, "header")
+    is_shared = topic.mail or bool(topic.source)
 
     def on_message(message: Any) -> None:
-        receive(decode(topic.type, message), time_of(message.header.stamp) if has_header else 0)
+        receive(*(_unpack_once(topic, message) if is_shared else _unpack(topic, message)))
 
     profile = profile or qos(CROWDED_DEPTH if topic.mail else DEPTH, bool(topic.latched))
-    return node.create_subscription(kind, topic.name, on_message, profile)
+    return node.create_subscription(kind, topic.name, on_message, profile, raw=is_shared)
+
+
+def _unpack(topic: Topic, message: Any) -> tuple[Any, int]:
+    stamp = time_of(message.header.stamp) if hasattr(message, "header") else 0
+    return decode(topic.type, message), stamp
+
+
+@lru_cache(maxsize=256)
+def _unpack_once(topic: Topic, data: bytes) -> tuple[Any, int]:
+    """Spare the nodes of one process from each deserialising the same message."""
+    return _unpack(topic, deserialize_message(data, message_class(message_name(topic.type))))
 
 
 class CastListener:
