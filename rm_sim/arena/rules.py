@@ -8,15 +8,6 @@ from rm_sim.scenario.model import Json
 MAX_BLOCKS = 96  # with the four walls, what the combat kernel has room for
 ROBOTS = tuple(f"robot_{index}" for index in range(4))
 TEAMS = ("red", "blue")
-CELL_TYPES = (
-    "occupied",
-    "cantMove",
-    "cantShoot",
-    "redHealth",
-    "blueHealth",
-    "redBullet",
-    "blueBullet",
-)
 
 _AMOUNT = s.integer(0, 10**6)
 _RATE = s.number(0, 1e6)
