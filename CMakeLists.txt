@@ -17,6 +17,7 @@ foreach(kind cpp fastrtps_c fastrtps_cpp)
   if(TARGET rm_sim__rosidl_typesupport_${kind})
     set_target_properties(rm_sim__rosidl_typesupport_${kind} PROPERTIES
       UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+    target_compile_options(rm_sim__rosidl_typesupport_${kind} PRIVATE -Wno-redundant-decls)
   endif()
 endforeach()
 
