@@ -1,3 +1,4 @@
+import mmap
 import os
 import re
 import shutil
@@ -15,7 +16,7 @@ from rosgraph_msgs.msg import Clock
 import rm_sim
 from rm_sim import msg
 from rm_sim.graph.plan import Settings, plan
-from rm_sim.graph.shared_memory import files_of
+from rm_sim.graph.shared_memory import files_of, remove_unowned
 from support.probe import seconds
 from support.processes import RM_SIM, ROOT, UP, executable, scenario_file, summary_of, wait_until
 from support.processes import rm_sim as cli
@@ -156,6 +157,17 @@ def test_sweeping_up_leaves_another_programs_shared_memory_alone(start, probe):
     run.interrupt()
     assert held
     assert all(path.exists() for path in held)
+
+
+def test_sweeping_up_leaves_a_port_that_a_node_from_outside_still_writes_to():
+    port, segment = Path("fastdds_port7411"), Path("fastdds_9ebec613fb3ba937")
+    for path in (port, segment):
+        path.write_bytes(bytes(8))
+    with port.open("r+b") as file, mmap.mmap(file.fileno(), 0):
+        remove_unowned([port, segment])
+        assert list(Path().iterdir()) == [port]
+    remove_unowned([port])
+    assert not port.exists()
 
 
 def _open_files():
