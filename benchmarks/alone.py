@@ -13,7 +13,7 @@ import numpy as np
 
 import rm_sim
 from benchmarks import scene as s
-from benchmarks.timing import one_core, rate
+from benchmarks.timing import one_core, rates
 from rm_sim.engine.occupancy import OccupancyMap
 
 
@@ -80,7 +80,7 @@ def _on_a_map(scale: int) -> rm_sim.Simulation:
 
 
 def _growth(make: Callable[[int], rm_sim.Simulation], has_lidar: bool) -> str:
-    small, large = (rate(partial(s.step_and_scan, make(scale), has_lidar)) for scale in (1, 10))
+    small, large = rates(*(partial(s.step_and_scan, make(n), has_lidar) for n in (1, 10)))
     memory = _memory(partial(make, 10)) / _memory(partial(make, 1))
     return f"{small / large:.1f} x the time; {memory:.1f} x the memory"
 

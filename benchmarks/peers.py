@@ -10,7 +10,7 @@ import numpy as np
 import yaml
 
 from benchmarks import scene as s
-from benchmarks.timing import rate
+from benchmarks.timing import rates
 from rm_sim.envs import BatchedArena
 
 WORLDS = 1024
@@ -83,10 +83,7 @@ def against_ir_sim() -> Iterator[tuple[str, str]]:
             yield "Beams that agree with IR-SIM's to 1 cm", f"{agreement:.3%}"
             if agreement < 0.999:
                 raise SystemExit("the scans differ, so the timings would not compare")
-        ours, theirs = (
-            rate(partial(s.step_and_scan, s.load_scene(scene), has_lidar)),
-            rate(peer.step, 3),
-        )
+        ours, theirs = rates(partial(s.step_and_scan, s.load_scene(scene), has_lidar), peer.step)
         title = f"{robots:,} robots, {'with' if has_lidar else 'no'} lidar"
         yield title, f"{ours:,.0f} steps/s; IR-SIM {theirs:.2f}; {ours / theirs:,.0f} x"
 
@@ -97,11 +94,13 @@ def against_vmas() -> Iterator[tuple[str, str]]:
 
     torch.set_num_threads(1)
     peer = vmas.make_env("navigation", num_envs=WORLDS, n_agents=4, seed=0)
-    theirs = WORLDS * rate(lambda: peer.step(peer.get_random_actions()), 2)
     # Plenty of rounds, so that the firing goes on. Each step draws new actions, as VMAS's does.
     arenas, random = BatchedArena(WORLDS, bullets=[2000] * 4), np.random.default_rng(0)
-    ours = WORLDS * rate(lambda: arenas.step(random.uniform(-1, 1, (WORLDS, 4, 5))), 2)
+    ours, theirs = rates(
+        lambda: arenas.step(random.uniform(-1, 1, (WORLDS, 4, 5))),
+        lambda: peer.step(peer.get_random_actions()),
+    )
     yield (
         f"{WORLDS:,} batched arenas",
-        f"{ours:,.0f} steps/s; VMAS {theirs:,.0f}; {ours / theirs:.1f} x",
+        f"{WORLDS * ours:,.0f} steps/s; VMAS {WORLDS * theirs:,.0f}; {ours / theirs:.1f} x",
     )

@@ -17,15 +17,21 @@ def one_core() -> Iterator[None]:
         os.sched_setaffinity(0, cores)
 
 
-def rate(work: Callable[[], object], seconds: float = 1.0) -> float:
-    """Give calls a second: the median of three rounds, after one call to warm up."""
-    rates = []
+def rates(*works: Callable[[], object], seconds: float = 0.5) -> list[float]:
+    """Give each work's calls a second: the median of nine rounds, after one call to warm up.
+
+    The works take turns, so that a change in the machine's speed falls on all of them.
+    """
     with one_core():
+        for work in works:
+            work()
+        rounds = [[_rate(work, seconds) for work in works] for _ in range(9)]
+    return [statistics.median(each) for each in zip(*rounds, strict=True)]
+
+
+def _rate(work: Callable[[], object], seconds: float) -> float:
+    calls, started = 0, time.process_time()
+    while (elapsed := time.process_time() - started) < seconds:
         work()
-        for _ in range(3):
-            calls, started = 0, time.process_time()
-            while (elapsed := time.process_time() - started) < seconds:
-                work()
-                calls += 1
-            rates.append(calls / elapsed)
-    return statistics.median(rates)
+        calls += 1
+    return calls / elapsed
