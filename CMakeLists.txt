@@ -37,8 +37,9 @@ foreach(module ${modules})
       DEPENDS ${module} ${declarations})
     Python3_add_library(${target} MODULE WITH_SOABI ${target}.c)
     set_target_properties(${target} PROPERTIES OUTPUT_NAME ${stem} LIBRARY_OUTPUT_DIRECTORY ${folder})
-    # Fused multiply-adds would make results depend on the processor.
-    target_compile_options(${target} PRIVATE -O2 -ffp-contract=off -fno-math-errno)
+    # setup.py has the same flags, and says why.
+    target_compile_options(${target} PRIVATE
+      -O3 -ffp-contract=off -fno-math-errno -fno-trapping-math)
     install(TARGETS ${target} DESTINATION ${python_dir}/${folder})
   endif()
 endforeach()

@@ -6,8 +6,9 @@ from pathlib import Path
 from Cython.Build import cythonize
 from setuptools import Extension, find_packages, setup
 
-# Fused multiply-adds would make results depend on the processor.
-FLAGS = ["-O2", "-g0", "-ffp-contract=off", "-fno-math-errno"]
+# Fused multiply-adds would make results depend on the processor. The last two flags change no
+# result: they let the compiler forget errno and floating-point traps, which nothing reads.
+FLAGS = ["-O3", "-g0", "-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math"]
 
 kernels = [
     Extension(".".join(path.with_suffix("").parts), [str(path)], extra_compile_args=FLAGS)

@@ -97,8 +97,7 @@ class Simulation:
 
     def scans(self) -> dict[str, NDArray[np.float32]]:
         """Give the ranges of every body that has a lidar, by name."""
-        world = self._world
-        return {name: sensors.ranges(world, b) for name, b in world.bodies.items() if b.laser}
+        return sensors.all_ranges(self._world)
 
     def command(self, name: str, vx: float = 0.0, vy: float = 0.0, wz: float = 0.0) -> None:
         """Set a velocity in the body's frame, until the next. This takes over a built-in actor."""

@@ -5,6 +5,7 @@
 import cython
 import numpy as np
 from cython.cimports.libc.string import memset
+from cython.cimports.rm_sim.arena.bands import shapes_near, take_first
 from cython.cimports.rm_sim.arena.combat import after_move, before_move, begin_fight
 from cython.cimports.rm_sim.arena.judge import begin_match, count_hit, count_shot, end_tick
 from cython.cimports.rm_sim.arena.layout import Arena
@@ -16,10 +17,12 @@ from cython.cimports.rm_sim.arena.records import (
     NearShapes,
     Score,
     ScorePointer,
+    ShapeSet,
+    prefetch,
 )
 from cython.cimports.rm_sim.arena.senses import act, observe, reward
-from cython.cimports.rm_sim.engine.geometry import is_within
-from cython.cimports.rm_sim.engine.motion import plan_stride, stride_range, take_stride
+from cython.cimports.rm_sim.engine.geometry import may_reach
+from cython.cimports.rm_sim.engine.motion import accelerate, plan_stride, take_stride
 from cython.cimports.rm_sim.engine.records import (
     Bodies,
     BodyPointer,
@@ -27,6 +30,7 @@ from cython.cimports.rm_sim.engine.records import (
     Doubles,
     FloatRows,
     Integers,
+    Stride,
 )
 
 from rm_sim.engine.records import Records
@@ -75,12 +79,12 @@ class Batch:
         for index in range(self.scores.shape[0]):
             score, fight = self._score(index), self._fight(index)
             robots = cython.address(self.robots[4 * index])
+            prefetch(self._fight(min(index + 1, self.scores.shape[0] - 1)))
             lead = score.damage[0] - score.damage[1]
             for robot in range(4):
                 act(cython.address(actions[index, 5 * robot]), fight, layout, robots, robot)
             before_move(fight, layout, score, robots)
-            for robot in range(4):
-                _move(layout, robots, robot)
+            _move(layout, robots)
             after_move(fight, layout, robots)
             _judge(score, fight, layout, robots)
             observe(cython.address(observations[index, 0]), fight, layout, score, robots)
@@ -102,23 +106,33 @@ class Batch:
 
 @cython.cfunc
 @cython.exceptval(check=False)
-def _move(layout: LayoutPointer, robots: BodyPointer, robot: cython.int) -> cython.void:
-    """Move as Space does. With so few shapes, a plain search finds the same ones sooner."""
-    body = cython.address(robots[robot])
-    stride = plan_stride(body, layout.step)
-    if stride.x == 0 and stride.y == 0 and stride.turn == 0:
-        return
-    distance = stride_range(body, stride)
-    near = cython.declare(NearShapes)
-    count: cython.int = 0
-    index: cython.int
-    for index in range(layout.shape_count):
-        near[count] = cython.address(layout.shapes[index])
-        count += is_within(near[count], body.shape.x, body.shape.y, distance)
-    for index in range(4):
-        near[count] = cython.address(robots[index].shape)
-        count += (index != robot) & is_within(near[count], body.shape.x, body.shape.y, distance)
-    take_stride(body, stride, near, count, layout.step)
+def _move(layout: LayoutPointer, robots: BodyPointer) -> cython.void:
+    """Move as Space does, with a search that is quicker for so few shapes."""
+    strides, ranges = cython.declare(Stride[4]), cython.declare(cython.double[4])
+    fixed, near = cython.declare(ShapeSet[4]), cython.declare(NearShapes)
+    robot: cython.int
+    other: cython.int
+    # No plan depends on another robot, so in loops of their own the processor overlaps them.
+    for robot in range(4):
+        accelerate(cython.address(robots[robot]), layout.step)
+    for robot in range(4):
+        strides[robot] = plan_stride(cython.address(robots[robot]), layout.step)
+    for robot in range(4):
+        body = cython.address(robots[robot])
+        ranges[robot] = body.shape.reach + strides[robot].room
+        fixed[robot] = shapes_near(layout, body.shape.x, body.shape.y, ranges[robot], ranges[robot])
+    for robot in range(4):
+        body = cython.address(robots[robot])
+        count: cython.int = 0
+        while fixed[robot]:
+            near[count] = take_first(layout, cython.address(fixed[robot]))
+            count += 1
+        for other in range(4):
+            near[count] = cython.address(robots[other].shape)
+            count += (other != robot) & may_reach(
+                near[count], body.shape.x, body.shape.y, ranges[robot]
+            )
+        take_stride(body, strides[robot], near, count, layout.step)
 
 
 @cython.cfunc

@@ -3,7 +3,7 @@
 """Gimbals, projectiles and armour plates. This reports what happened; the referee judges it."""
 
 import cython
-from cython.cimports.libc.math import INFINITY, cos, fabs, sin
+from cython.cimports.libc.math import INFINITY, fabs
 from cython.cimports.libc.string import memset
 from cython.cimports.rm_sim.arena.layout import first_block
 from cython.cimports.rm_sim.arena.records import (
@@ -18,7 +18,9 @@ from cython.cimports.rm_sim.arena.records import (
     ScorePointer,
     normal,
 )
-from cython.cimports.rm_sim.engine.geometry import gap, is_within, may_cross, ray_hit
+from cython.cimports.rm_sim.engine.angles import heading, wrapped
+from cython.cimports.rm_sim.engine.bounds import clamp, larger, smaller
+from cython.cimports.rm_sim.engine.geometry import gap, is_within, may_graze, ray_hit
 from cython.cimports.rm_sim.engine.records import BodyPointer, Gap, Shape, ShapePointer
 
 FLIGHT_TIME = cython.declare(cython.double, 1.5)  # then a round has fallen to the ground
@@ -41,34 +43,28 @@ def before_move(
     """Enforce the referee's ruling, turn the gimbals and fire."""
     rules = cython.address(layout.rules)
     now = fight.ticks * layout.step
+    shooters = cython.declare(cython.int[4])
+    count: cython.int = 0
     index: cython.int
     for index in range(4):
         robot = cython.address(robots[index])
         robot.held = not (score.running and score.may_move[index])
         fight.before[index][0], fight.before[index][1] = robot.shape.x, robot.shape.y
         if score.running and score.health[index] > 0:
-            aim = max(-rules.gimbal_limit, min(rules.gimbal_limit, fight.aim[index]))
+            aim = clamp(fight.aim[index], rules.gimbal_limit)
             swing = rules.gimbal_speed * layout.step
-            fight.gimbal[index] = max(
-                fight.gimbal[index] - swing, min(fight.gimbal[index] + swing, aim)
+            fight.gimbal[index] = larger(
+                fight.gimbal[index] - swing, smaller(fight.gimbal[index] + swing, aim)
             )
-        speed = min(fight.trigger[index], rules.max_shot_speed)
-        fight.trigger[index] = fight.shot_speed[index] = 0
-        is_allowed: cython.bint = score.running * score.may_shoot[index] * score.bullets[index] > 0
-        is_loaded: cython.bint = (
-            now + SLACK >= fight.loaded_at[index] and fight.round_count < MAX_ROUNDS
-        )
-        if speed > 0 and is_allowed and is_loaded:
-            yaw = (
-                robot.yaw
-                + fight.gimbal[index]
-                + rules.spread * normal(cython.address(fight.chance))
-            )
-            fight.rounds[fight.round_count] = Round(
-                robot.shape.x, robot.shape.y, speed * cos(yaw), speed * sin(yaw), 0, index
-            )
-            fight.round_count += 1
-            fight.shot_speed[index], fight.loaded_at[index] = speed, now + 1 / rules.fire_rate
+        may_shoot: cython.bint = score.running * score.may_shoot[index] * score.bullets[index] > 0
+        is_loaded: cython.bint = now + SLACK >= fight.loaded_at[index]
+        shooters[count] = index  # listed without a branch, as triggers are hard to predict
+        count += (fight.trigger[index] > 0) & may_shoot & is_loaded
+        fight.shot_speed[index] = 0
+    for index in range(min(count, MAX_ROUNDS - fight.round_count)):
+        _shoot(fight, layout, cython.address(robots[shooters[index]]), shooters[index])
+    for index in range(4):
+        fight.trigger[index] = 0
 
 
 def after_move(fight: FightPointer, layout: LayoutPointer, robots: BodyPointer) -> cython.void:
@@ -88,6 +84,24 @@ def after_move(fight: FightPointer, layout: LayoutPointer, robots: BodyPointer) 
 
 
 @cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _shoot(
+    fight: FightPointer, layout: LayoutPointer, body: BodyPointer, robot: cython.int
+) -> cython.void:
+    rules = cython.address(layout.rules)
+    speed = smaller(fight.trigger[robot], rules.max_shot_speed)
+    error = rules.spread * normal(cython.address(fight.chance))
+    way = heading(wrapped(body.yaw + fight.gimbal[robot] + error))
+    fight.rounds[fight.round_count] = Round(
+        body.shape.x, body.shape.y, speed * way.cos, speed * way.sin, 0, robot
+    )
+    fight.round_count += 1
+    fight.shot_speed[robot] = speed
+    fight.loaded_at[robot] = fight.ticks * layout.step + 1 / rules.fire_rate
+
+
+@cython.cfunc
 @cython.exceptval(check=False)
 def _fly(
     fight: FightPointer, layout: LayoutPointer, robots: BodyPointer, shot: RoundPointer
@@ -102,7 +116,7 @@ def _fly(
         shape = cython.address(robots[index].shape)
         moved_x, moved_y = shape.x - fight.before[index][0], shape.y - fight.before[index][1]
         x, y = shot.x + moved_x, shot.y + moved_y
-        if (index != shot.shooter) & may_cross(shape, x, y, dx - moved_x, dy - moved_y):
+        if (index != shot.shooter) & may_graze(shape, x, y, dx - moved_x, dy - moved_y):
             hit = ray_hit(x, y, dx - moved_x, dy - moved_y, shape)
             if hit.distance < first.distance:
                 first, target = hit, index

@@ -229,13 +229,18 @@ def _redraw(score: ScorePointer) -> cython.void:
 def _trigger_cells(
     score: ScorePointer, rules: RulesPointer, xs: DoublePointer, ys: DoublePointer
 ) -> cython.void:
+    outside = cython.declare(cython.double[4])
     cell: cython.int
     robot: cython.int
     for cell in range(6):
         for robot in range(4):
             past_x = fabs(xs[robot] - rules.cells[cell][0]) - rules.cell_size[0] / 2
             past_y = fabs(ys[robot] - rules.cells[cell][1]) - rules.cell_size[1] / 2
-            if max(past_x, past_y) <= 0 and score.health[robot] > 0 and not score.cell_used[cell]:
+            outside[robot] = max(past_x, past_y)
+        if min(outside[0], outside[1], outside[2], outside[3]) > 0:
+            continue
+        for robot in range(4):
+            if outside[robot] <= 0 and not score.cell_used[cell] and score.health[robot] > 0:
                 score.cell_used[cell] = True
                 _apply_cell(score, rules, cython.cast(cython.int, score.cell_type[cell]), robot)
 

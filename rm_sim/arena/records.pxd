@@ -1,11 +1,13 @@
 # One arena's state. A batch is an array of these.
 
-from libc.math cimport M_PI, cos, log, sqrt
+from libc.math cimport M_PI, log, sqrt
 
+from rm_sim.engine.angles cimport heading
 from rm_sim.engine.records cimport Shape
 
 cdef enum:
-    MAX_SHAPES = 100
+    MAX_SHAPES = 64
+    BANDS = 128
     MAX_ROUNDS = 256
     MAX_HITS = 64
 
@@ -32,14 +34,34 @@ cdef struct Rules:
     double speed_limits[3]
     double speed_penalties[3]
 
+ctypedef unsigned long long ShapeSet  # a bit for each of a layout's shapes
+
+# One axis of the field, cut into bands.
+cdef struct Axis:
+    double start, per_metre
+    ShapeSet begun[BANDS]  # the shapes that begin in this band or an earlier one
+    ShapeSet unended[BANDS]  # those that end in this band or a later one
+
+# The high blocks, from the field's corner. Laid out so, four are tested at once.
+cdef struct Screens:
+    int count
+    float x[MAX_SHAPES]
+    float y[MAX_SHAPES]
+    float cos[MAX_SHAPES]
+    float sin[MAX_SHAPES]
+    float half_x[MAX_SHAPES]
+    float half_y[MAX_SHAPES]
+
 # The rules with their walls and blocks, placed in the map frame.
 cdef struct Layout:
     Rules rules
     double step, x, y
-    int shape_count, high_count
+    int shape_count
     bint has_discs
+    ShapeSet high  # those that stop shots and sight
     Shape shapes[MAX_SHAPES]
-    Shape high[MAX_SHAPES]  # those that stop shots and sight
+    Axis along, across
+    Screens screens
 
 cdef struct Chance:
     double seed, draws
@@ -79,9 +101,9 @@ cdef struct Fight:
     double before[4][2]
     double shot_speed[4]
     int blow_count, round_count
-    Blow blows[MAX_HITS]
     char touching[4][MAX_SHAPES + 4]
     Round rounds[MAX_ROUNDS]
+    Blow blows[MAX_HITS]
 
 # Who sees whom, and where each team believes each robot to be.
 cdef struct Sight:
@@ -90,6 +112,7 @@ cdef struct Sight:
     double y[4]
 
 ctypedef Shape* NearShapes[MAX_SHAPES + 4]
+ctypedef Axis* AxisPointer
 ctypedef Rules* RulesPointer
 ctypedef Layout* LayoutPointer
 ctypedef Score* ScorePointer
@@ -100,6 +123,18 @@ ctypedef double* DoublePointer
 ctypedef float* FloatPointer
 ctypedef char* CharPointer
 ctypedef unsigned char[:, ::1] ByteRows
+
+
+cdef extern from *:
+    void __builtin_prefetch(void* address) noexcept
+
+
+cdef inline void prefetch(Fight* fight) noexcept:
+    """Fights lie too far apart for the processor to see the next one coming."""
+    cdef char* line = <char*>fight
+    while line < <char*>&fight.rounds[4]:
+        __builtin_prefetch(line)
+        line += 64
 
 
 cdef inline double uniform(Chance* chance) noexcept:
@@ -114,4 +149,4 @@ cdef inline double uniform(Chance* chance) noexcept:
 
 cdef inline double normal(Chance* chance) noexcept:
     cdef double radius = sqrt(-2 * log(1 - uniform(chance)))
-    return radius * cos(2 * M_PI * uniform(chance))
+    return radius * heading(M_PI * uniform(chance)).cos

@@ -5,7 +5,7 @@ import math
 from rm_sim.scenario import schema as s
 from rm_sim.scenario.model import Json
 
-MAX_BLOCKS = 96  # with the four walls, what the combat kernel has room for
+MAX_BLOCKS = 60  # with the four walls, what the combat kernel has room for
 ROBOTS = tuple(f"robot_{index}" for index in range(4))
 TEAMS = ("red", "blue")
 

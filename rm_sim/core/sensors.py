@@ -49,6 +49,13 @@ def ranges(world: "World", body: Body) -> NDArray[np.float32]:
     return found
 
 
+def all_ranges(world: "World") -> dict[str, NDArray[np.float32]]:
+    # Neighbours scan one after another, while what they both see is in the processor's cache.
+    bodies = map(world.rows.__getitem__, world.space.rows_by_place())
+    found = {body.name: ranges(world, body) for body in bodies if body.laser}
+    return {name: found[name] for name in world.bodies if name in found}
+
+
 def _neighbours(world: "World", body: Body) -> Neighbours:
     found = []
     for row in world.space.neighbours(body.row, body.awareness):

@@ -1,5 +1,6 @@
 from libc.math cimport fabs
 
+from rm_sim.engine.bounds cimport larger
 from rm_sim.engine.records cimport Gap, Shape
 
 cdef Shape shape_of(object outline)
@@ -7,7 +8,7 @@ cdef Gap point_gap(double x, double y, Shape* shape) noexcept
 cdef Gap gap(Shape* a, Shape* b) noexcept
 cdef Gap ray_hit(double x, double y, double dx, double dy, Shape* shape) noexcept
 
-# These two sift the candidates in every hot loop. Their answers are hard to predict, so they use
+# These sift the candidates in every hot loop. Their answers are hard to predict, so they use
 # & rather than `and`, which would branch.
 
 cdef inline bint is_within(Shape* shape, double x, double y, double distance) noexcept:
@@ -19,14 +20,24 @@ cdef inline bint is_within(Shape* shape, double x, double y, double distance) no
     )
 
 
-cdef inline bint may_cross(Shape* shape, double x, double y, double dx, double dy) noexcept:
-    """Tell whether the line from a point to that plus (dx, dy) meets a box, or a disc's box."""
-    x, y, dx, dy = x + dx / 2 - shape.x, y + dy / 2 - shape.y, dx / 2, dy / 2
-    cdef double half_x = shape.half_x + shape.radius, half_y = shape.half_y + shape.radius
-    cdef double along = fabs(dx * shape.cos + dy * shape.sin)
-    cdef double across = fabs(dy * shape.cos - dx * shape.sin)
-    return (
-        (fabs(x * shape.cos + y * shape.sin) <= half_x + along)
-        & (fabs(y * shape.cos - x * shape.sin) <= half_y + across)
-        & (fabs(x * dy - y * dx) <= half_x * across + half_y * along)
-    )
+cdef inline bint may_reach(Shape* shape, double x, double y, double distance) noexcept:
+    """Tell the same of a small shape, more roughly and more quickly."""
+    x, y, distance = x - shape.x, y - shape.y, distance + shape.reach
+    return x * x + y * y <= distance * distance
+
+
+cdef inline bint may_graze(Shape* shape, double x, double y, double dx, double dy) noexcept:
+    """Tell whether the line from a point to that plus (dx, dy) may meet a small shape."""
+    x, y = x + dx / 2 - shape.x, y + dy / 2 - shape.y
+    return larger(fabs(x) - fabs(dx / 2), fabs(y) - fabs(dy / 2)) <= shape.reach
+
+
+cdef inline double least_gap(Shape* a, Shape* b) noexcept:
+    """Give a distance that the gap between two shapes is no less than."""
+    cdef double aligned = fabs(a.cos * b.cos + a.sin * b.sin)
+    cdef double crossed = fabs(a.sin * b.cos - a.cos * b.sin)
+    cdef double x = a.x - b.x, y = a.y - b.y
+    return larger(
+        fabs(x * b.cos + y * b.sin) - b.half_x - a.half_x * aligned - a.half_y * crossed,
+        fabs(y * b.cos - x * b.sin) - b.half_y - a.half_x * crossed - a.half_y * aligned,
+    ) - a.radius - b.radius

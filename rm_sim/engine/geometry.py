@@ -6,6 +6,7 @@ from typing import Any
 
 import cython
 from cython.cimports.libc.math import INFINITY, copysign, cos, fabs, sin, sqrt
+from cython.cimports.rm_sim.engine.bounds import larger
 from cython.cimports.rm_sim.engine.records import Gap, Shape, ShapePointer
 
 
@@ -84,13 +85,12 @@ def ray_hit(x: float, y: float, dx: float, dy: float, shape: ShapePointer) -> Ga
     leave_x = (copysign(shape.half_x, step_x) - along) / step_x
     enter_y = (-copysign(shape.half_y, step_y) - across) / step_y
     leave_y = (copysign(shape.half_y, step_y) - across) / step_y
-    if not (enter_x <= leave_y and enter_y <= leave_x and leave_x >= 0 and leave_y >= 0):
+    if not (enter_x <= leave_y) & (enter_y <= leave_x) & (leave_x >= 0) & (leave_y >= 0):
         return miss
-    if enter_x < 0 and enter_y < 0:
+    enter, is_x = larger(enter_x, enter_y), cython.cast(cython.double, enter_x > enter_y)
+    if enter < 0:
         return Gap(0, 0, 0)
-    if enter_x > enter_y:
-        return _turned(shape, enter_x, -copysign(1, step_x), 0)
-    return _turned(shape, enter_y, 0, -copysign(1, step_y))
+    return _turned(shape, enter, -copysign(is_x, step_x), -copysign(1 - is_x, step_y))
 
 
 @cython.cfunc

@@ -7,12 +7,14 @@ import math
 import cython
 import numpy as np
 from cython.cimports.libc.math import INFINITY, M_PI, atan2, ceil, fabs, floor, sqrt
+from cython.cimports.rm_sim.engine.angles import rough_bearing
 from cython.cimports.rm_sim.engine.records import Doubles, Floats, ShapePointer
 from cython.cimports.rm_sim.engine.space import Space
 
 from rm_sim.engine.records import Records
 
 SEAM = cython.declare(cython.double, 1e-11)  # radians; closes the cracks between touching boxes
+ROUGHNESS = cython.declare(cython.double, 1e-4)  # radians; of rough_bearing
 
 
 @cython.final
@@ -67,14 +69,17 @@ class Lidar:
         if tangent <= 0 or tangent > self.max_range * (self.max_range + 2 * disc.radius):
             return
         # The tangent of an angle is never less than the angle, and is cheaper.
-        bearing, spread = atan2(y, x), min(M_PI / 2, disc.radius / sqrt(tangent))
+        bearing = rough_bearing(x, y)
+        spread = min(M_PI / 2, disc.radius / sqrt(tangent)) + ROUGHNESS
         lap: cython.int
         beam: cython.int
-        for lap in range(-1, 2):
+        for lap in range(
+            -1 if bearing + spread >= M_PI else 0, 2 if bearing - spread < -M_PI else 1
+        ):
             middle = bearing + lap * 2 * M_PI
             for beam in range(self._from(middle - spread), self._until(middle + spread)):
                 ahead = x * self.cos[beam] + y * self.sin[beam]
-                if ahead * ahead >= tangent:
+                if ahead * fabs(ahead) >= tangent:
                     distance = ahead - sqrt(ahead * ahead - tangent)
                     self.nearest[beam] = min(self.nearest[beam], distance)
 

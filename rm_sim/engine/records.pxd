@@ -15,9 +15,13 @@ cdef struct Body:
 cdef struct Gap:
     double distance, x, y
 
+cdef struct Heading:
+    double cos, sin
+
 # A body's move over one step.
 cdef struct Stride:
     double x, y, turn
+    double room  # nothing farther than this from the body's outline can be touched
 
 ctypedef Shape* ShapePointer
 ctypedef Shape** ShapeList

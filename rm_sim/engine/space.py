@@ -7,7 +7,7 @@ import numpy as np
 from cython.cimports.libc.math import fabs, floor
 from cython.cimports.rm_sim.engine.geometry import gap, is_within, point_gap, ray_hit, shape_of
 from cython.cimports.rm_sim.engine.grid import Grid
-from cython.cimports.rm_sim.engine.motion import plan_stride, stride_range, take_stride
+from cython.cimports.rm_sim.engine.motion import accelerate, plan_stride, take_stride
 from cython.cimports.rm_sim.engine.records import (
     Body,
     BodyPointer,
@@ -80,18 +80,22 @@ class Space:
             out[row, 0], out[row, 1], out[row, 2] = body.shape.x, body.shape.y, body.yaw
         return poses
 
+    def rows_by_place(self) -> list[int]:
+        return np.argsort(self.cells[: self.count]).tolist()
+
     def advance(self, step: float) -> None:
         """Move the bodies in row order, each against the others where they then stand."""
         row: cython.int
         before = cython.declare(Body)
         for row in range(self.count):
             body = cython.address(self.rows[row])
-            stride = plan_stride(body, step)
-            if stride.x == 0 and stride.y == 0 and stride.turn == 0:
+            accelerate(body, step)
+            if body.vx == 0 and body.vy == 0 and body.wz == 0:
                 continue
             if body.wrap_width > 0:
                 before = body[0]
-            distance = stride_range(body, stride)
+            stride = plan_stride(body, step)
+            distance = body.shape.reach + stride.room
             count = self.gather(body.shape.x, body.shape.y, distance, row, body.solid != 0)
             self._sort_near(count)
             take_stride(body, stride, self.near, count, step)

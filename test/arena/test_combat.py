@@ -7,7 +7,7 @@ import pytest
 
 import rm_sim
 from support import shapes
-from support.arenas import arena, duel, shoot
+from support.arenas import arena, crowded_blocks, duel, shoot
 
 QUARTER = math.pi / 4
 FIELDS = {
@@ -244,6 +244,25 @@ def test_a_robot_sees_what_brute_force_says_its_team_sees(rules):
             e for e in (2, 3) if is_clear(0, e) or is_clear(1, e)
         ]
         assert [other.robot for other in battle(sim).sight(0).others] == expected
+
+
+@pytest.mark.parametrize("discs", [[], [(4, 2.5, 0, 0, 0, 0.3)]])
+def test_lines_across_the_most_crowded_field_agree_with_brute_force(discs):
+    random = np.random.default_rng(6)
+    blocks = crowded_blocks(random, 60 - len(discs))
+    obstacles = [{"disc": disc[5], "at": list(disc[:2])} for disc in discs]
+    sim = rm_sim.load({"arena": {"blocks": blocks}, "obstacles": obstacles})
+    field, clear = sim._world.ground.systems["arena"].field, 0
+    high = [(*b["at"], b["yaw"], *b["box"], 0) for b in blocks if not b["low"]] + discs
+    for start in random.uniform((0, 0), (8.1, 5.1), (20, 2)):
+        if min(shapes.point_distance(start, each) for each in high) < 0:
+            continue
+        ends = random.uniform((0, 0), (8.1, 5.1), (100, 2))
+        dx, dy = (ends - start).T
+        expected = shapes.ray_ranges(*start, np.arctan2(dy, dx), high) > np.hypot(dx, dy)
+        assert [field.is_clear(start, end) for end in ends] == expected.tolist()
+        clear += expected.sum()
+    assert clear > 200
 
 
 def test_sight_noise_has_its_spread():

@@ -5,6 +5,8 @@ import numpy as np
 import pytest
 
 import rm_sim
+from rm_sim.envs.match import Match, arena_scenario
+from support.arenas import crowded_blocks
 from support.processes import ROOT
 
 
@@ -31,10 +33,14 @@ def test_standing_still_against_the_hunter_is_punished():
     assert total == pytest.approx(-4000 / 1000 - 1)
 
 
-@pytest.mark.parametrize("rules", ["classic", "rmua2021"])
-def test_a_batched_arena_and_a_single_one_agree_step_for_step(rules):
+@pytest.mark.parametrize(
+    "field",
+    [{}, {"rules": "rmua2021"}, {"blocks": crowded_blocks(np.random.default_rng(1))}],
+    ids=["classic", "rmua2021", "crowded"],
+)
+def test_a_batched_arena_and_a_single_one_agree_step_for_step(field):
     pytest.importorskip("pettingzoo")
-    section = {"rules": rules, "match_time": 70, "sight_noise": 0.05, "bullets": [300] * 4}
+    section = {"match_time": 70, "sight_noise": 0.05, "bullets": [300] * 4, **field}
     batch, singles = (
         rm_sim.envs.BatchedArena(3, **section),
         [rm_sim.envs.arena_env(**section) for _ in range(3)],
@@ -66,6 +72,27 @@ def test_the_opening_observation_is_as_documented_and_alike_for_both_teams():
     assert red[85:].tolist() == [1, 0]
     assert blue[:43] == pytest.approx(red[:43], abs=1e-6)
     assert (blue[43:85].reshape(6, 7)[:, 3:] == red[43:85].reshape(6, 7)[:, 3:]).all()
+
+
+def test_observations_hold_what_the_referee_says_all_through_a_match():
+    match, random = Match(arena_scenario({"bullets": [300] * 4}), 2), np.random.default_rng(2)
+    used, hurt = False, False
+    for _ in range(90):
+        actions = dict(enumerate(random.uniform(-1, 1, (4, 5))))
+        for _ in range(20):
+            match.step(actions)
+        info = match.simulation.referee
+        for robot, seen in enumerate(match.observations()):
+            order, is_blue = [robot, robot ^ 1, robot ^ 2, robot ^ 3], robot >= 2
+            health, rounds = seen[8:28].reshape(4, 5).T[:2]
+            assert health == pytest.approx([info.robot_health[each] / 2000 for each in order])
+            assert rounds == pytest.approx([min(1, info.remain_bullet[r] / 400) for r in order])
+            cells = np.array([cell.state for cell in info.cell_state])
+            if is_blue:
+                cells = np.roll(cells, 3, axis=0)[:, [0, 1, 2, 4, 3, 6, 5]]
+            assert (seen[43:85].reshape(6, 7) == cells).all()
+            used, hurt = used or cells[:, 0].any(), hurt or health.min() < 1
+    assert (used, hurt) == (True, True)
 
 
 def test_bad_actions_are_refused():

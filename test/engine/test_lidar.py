@@ -31,6 +31,17 @@ def test_ranges_agree_with_brute_force(beams, fov):
         np.testing.assert_allclose(Lidar(beams, 8.0, fov).scan(space, row), expected, rtol=1e-5)
 
 
+def test_the_finest_beams_miss_no_edge_of_a_small_disc():
+    random, beams = np.random.default_rng(0), 100_000
+    bearings = [*np.linspace(-math.pi, math.pi, 8, endpoint=False), *random.uniform(-3, 3, 100)]
+    discs = [Outline(7 * math.cos(each), 7 * math.sin(each), radius=0.02) for each in bearings]
+    space = Space(pack(discs), Area(-10, -10, 10, 10))
+    row = space.add(Chassis(radius=0.1), (0, 0, 0))
+    angles = np.linspace(-math.pi, math.pi, beams, endpoint=False)
+    expected = shapes.ray_ranges(0, 0, angles, discs)
+    np.testing.assert_allclose(Lidar(beams, 8.0, math.tau).scan(space, row), expected, rtol=1e-5)
+
+
 def scanner(**lidar):
     robots = [{"name": "r", "pose": [1, 0, 0], "lidar": {"beams": 4, **lidar}}]
     return rm_sim.load({"world": {"size": [8, 30]}, "robots": robots})

@@ -23,6 +23,21 @@ def test_a_constant_twist_follows_its_exact_arc(step):
     assert sim.pose("r") == pytest.approx((2 * math.sin(1), 2 * (1 - math.cos(1)), 1))
 
 
+def test_any_stride_agrees_with_plain_trigonometry():
+    random = np.random.default_rng(4)
+    for _ in range(1000):
+        yaw, vx, vy = random.uniform(-math.pi, math.pi, 3)
+        wz = random.uniform(0.01, 1) * random.choice([-20, -1.6, 1.6, 20])
+        space = Space(pack([]), Area(-9, -9, 9, 9))
+        space.add(Chassis(0.4, 0.3, max_speed=9, max_side_speed=9, max_turn_rate=20), (0, 0, yaw))
+        space.command(0, vx, vy, wz)
+        for _ in range(2):  # the second starts from the heading that the first worked out
+            space.advance(1.0)
+        place = complex(vx, vy) * (np.exp(1j * (yaw + 2 * wz)) - np.exp(1j * yaw)) / (1j * wz)
+        expected = place.real, place.imag, math.remainder(yaw + 2 * wz, math.tau)
+        assert space.state(0)[:3] == pytest.approx(expected, abs=1e-12)
+
+
 @pytest.mark.parametrize(("drive", "y"), [("diff", 0), ("omni", 1)])
 def test_only_an_omnidirectional_drive_moves_sideways(drive, y):
     sim = robot(drive=drive)

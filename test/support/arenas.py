@@ -34,3 +34,16 @@ def visit(sim, name, kind):
     sim.step()
     sim.teleport(name, *home)
     return index
+
+
+def crowded_blocks(random, count=60):
+    """Small blocks at any angle, clear of the corners where the robots start."""
+    return [
+        {
+            "box": random.uniform(0.05, 0.4, 2).tolist(),
+            "at": random.uniform((1.3, 0.3), (6.8, 4.8)).tolist(),
+            "yaw": random.uniform(-4, 4),
+            "low": index % 5 == 0,
+        }
+        for index in range(count)
+    ]
