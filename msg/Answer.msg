@@ -4,11 +4,9 @@ string name
 uint64 serial
 bool waiting      # alive, but not yet able to answer
 string error      # why it cannot go on
-float64 vx
-float64 vy
-float64 wz
+float64[3] twist  # vx, vy and wz
 string status
 float64[] report
-string[] mail     # as in Tick
+Letter[] mail
 string inputs     # JSON: the outside inputs that it applied on this tick
 string said       # JSON: what it published, while a recording is made

@@ -8,5 +8,5 @@ string[] roster         # who takes part
 string run              # tells one world from another
 uint64 serial           # ticks since the world started
 uint32 cast             # the version of /sim/cast that holds
-string[] mail           # the speaker, topic and key of each thing said on the previous tick
+Letter[] mail           # what was said on the previous tick
 bool recording

@@ -1,5 +1,6 @@
 """An actor's side of the lockstep: sorting what arrives by stamp, never by order of arrival."""
 
+from collections import defaultdict
 from collections.abc import Container, Sequence
 from typing import Any, NamedTuple
 
@@ -28,29 +29,32 @@ class Delivery(NamedTuple):
 
 class Inbox:
     def __init__(self) -> None:
-        self._readings: dict[str, dict[int, Any]] = {}
+        self._readings: dict[str, dict[int, Any]] = defaultdict(dict)
         self._mail: dict[tuple[str, str, int], Any] = {}
         self._natives: set[tuple[str, str]] = set()  # topics and keys of speakers on the roster
+        self.missing: set[tuple[str, str, int]] = set()  # what the last `take` is still short of
 
     def put(self, topic: Topic, value: Any, stamp: int) -> None:
+        key = topic.name, str(value[0]) if topic.mail else "", stamp
+        self.missing.discard(key)
         if topic.mail:
-            _keep(self._mail, (topic.name, str(value[0]), stamp), value, KEPT_MAIL)
+            _keep(self._mail, key, value, KEPT_MAIL)
         else:
-            _keep(self._readings.setdefault(topic.name, {}), stamp, value, KEPT_READINGS)
+            _keep(self._readings[topic.name], stamp, value, KEPT_READINGS)
 
     def take(self, call: Call, reads: Sequence[Topic], hears: Container[str]) -> Delivery | None:
         """Give all that an actor needs for a tick, once it is there."""
         tick, stamp, step = call.tick, call.stamp, call.step
-        readings: list[Any] | None = None
-        if all(not topic.source or topic.source in call.roster for topic in reads):
-            readings = [self._readings.get(topic.name, {}).get(stamp) for topic in reads]
-            if any(reading is None for reading in readings):
-                return None
-        if not hears:
-            return Delivery(readings, [], [])
-        letters = [letter for letter in tick.mail if letter.topic in hears]
-        if any((letter.topic, letter.key, stamp - step) not in self._mail for letter in letters):
+        can_read = all(not topic.source or topic.source in call.roster for topic in reads)
+        names = [topic.name for topic in reads] if can_read else []
+        letters = [letter for letter in tick.mail if letter.topic in hears] if hears else []
+        self.missing = {(name, "", stamp) for name in names if stamp not in self._readings[name]}
+        self.missing |= {
+            (topic, key, stamp - step) for _, topic, key in letters
+        } - self._mail.keys()
+        if self.missing:
             return None
+        readings = [self._readings[name][stamp] for name in names] if can_read else None
         mail = [(each, self._mail.pop((each.topic, each.key, stamp - step))) for each in letters]
         self._natives.update((letter.topic, letter.key) for letter in letters)
         foreign = []

@@ -13,26 +13,26 @@ from rclpy.node import Node
 from rclpy.parameter import Parameter
 from std_srvs.srv import SetBool
 
-from rm_sim import msg
 from rm_sim.core.ground import Ground
 from rm_sim.core.protocol import Answer, Input, Role, Topic
 from rm_sim.core.seat import Seat
 from rm_sim.errors import ScenarioError, StrategyError
 from rm_sim.graph.inbox import Call, Inbox
 from rm_sim.nodes import ports, runtime
-from rm_sim.wire.fields import set_time
+from rm_sim.wire.fields import time_fields
+from rm_sim.wire.lockstep import Reply
 
 
 class ActorNode:
     """Hands each reply to `submit`."""
 
-    def __init__(self, node: Node, submit: Callable[[Any], None]) -> None:
+    def __init__(self, node: Node, submit: Callable[[Reply], None]) -> None:
         self.node, self.name = node, node.get_name()
         self.seat: Seat | None = None
         self._outlets: dict[str, ports.Outlet] = {}
         self._subscribed: set[str] = set()
         self._submit = submit
-        self._reply = msg.Answer(name=self.name)
+        self._reply = Reply("", self.name, 0)
         self._mirror: Any = None
         self._is_syncing = False
         node.add_on_set_parameters_callback(self._on_parameters)
@@ -75,14 +75,12 @@ class ActorNode:
         elif is_repeat:
             self._submit(self._reply)
         if self._answered != call.tick.serial and (is_repeat or self.name not in call.roster):
-            waiting = msg.Answer(
-                run=call.run, name=self.name, serial=call.tick.serial, waiting=True
-            )
-            self._submit(waiting)
+            self._submit(Reply(call.run, self.name, call.tick.serial, waiting=True))
 
     def _on_message(self, topic: Topic, value: Any, stamp: int) -> None:
         self._inbox.put(topic, value, stamp)
-        if self._call is not None and self._answered != self._call.tick.serial:
+        is_due = self._call is not None and self._answered != self._call.tick.serial
+        if is_due and not self._inbox.missing:
             self._try_to_answer()
 
     def _try_to_answer(self) -> None:
@@ -101,13 +99,13 @@ class ActorNode:
             seat.overhear(topic, value)
         self._answered = call.tick.serial
         try:
-            answer, self._reply.error = seat.answer(call.tick, delivery.readings, delivery.mail), ""
+            answer, fault = seat.answer(call.tick, delivery.readings, delivery.mail), ""
         except StrategyError as error:
-            answer, self._reply.error = Answer(), str(error)
+            answer, fault = Answer(), str(error)
         previous = call.stamp - call.step
         self._said = {previous: self._said.get(previous, ()), call.stamp: answer.said}
         self._say(answer.said, call.stamp)
-        self._send(call, answer)
+        self._send(call, answer, fault)
         if any(given.kind == "set" for given in answer.inputs):
             self._show_parameters()
 
@@ -115,24 +113,27 @@ class ActorNode:
         for topic, value in said:
             self._outlets[topic.name].publish(value, stamp)
 
-    def _send(self, call: Call, answer: Answer) -> None:
-        reply = self._reply
-        reply.run, reply.serial, reply.status = call.run, call.tick.serial, answer.status
-        reply.vx, reply.vy, reply.wz = map(float, answer.twist)
-        reply.report = array("d", answer.report)
-        reply.mail = [word for letter in answer.mail for word in letter]
-        reply.inputs = json.dumps(answer.inputs) if answer.inputs else ""
-        is_recorded = call.is_recorded and answer.said
-        reply.said = (
-            json.dumps([(t.name, value) for t, value in answer.said]) if is_recorded else ""
+    def _send(self, call: Call, answer: Answer, fault: str) -> None:
+        said = [(topic.name, value) for topic, value in answer.said] if call.is_recorded else []
+        self._reply = Reply(
+            call.run,
+            self.name,
+            call.tick.serial,
+            error=fault,
+            twist=answer.twist,
+            status=answer.status,
+            report=tuple(answer.report),
+            mail=tuple(answer.mail),
+            inputs=json.dumps(answer.inputs) if answer.inputs else "",
+            said=json.dumps(said) if said else "",
         )
-        self._submit(reply)
+        self._submit(self._reply)
         if self._mirror is not None and self._mirror.get_subscription_count():
             command = TwistStamped()
-            command.header.frame_id = f"{self.name}/base_link"
-            set_time(command.header.stamp, call.stamp)
-            twist = command.twist
-            twist.linear.x, twist.linear.y, twist.angular.z = reply.vx, reply.vy, reply.wz
+            header, twist = command.header, command.twist
+            header.frame_id = f"{self.name}/base_link"
+            header.stamp.sec, header.stamp.nanosec = time_fields(call.stamp)
+            twist.linear.x, twist.linear.y, twist.angular.z = map(float, answer.twist)
             self._mirror.publish(command)
 
     def _queue(self, given: Input) -> bool:

@@ -14,7 +14,7 @@ from rm_sim.core.snapshot import Snapshot
 from rm_sim.core.world import World
 from rm_sim.nodes import ports
 from rm_sim.wire import values
-from rm_sim.wire.fields import set_time
+from rm_sim.wire.lockstep import TICK, Announcement
 
 SNAPSHOT_PERIOD = 1 / 30
 SNAPSHOT_SHARE = 0.05  # of the world's time, at most
@@ -23,10 +23,10 @@ SNAPSHOT_SHARE = 0.05  # of the world's time, at most
 class Broadcast:
     def __init__(self, node: Node, world: World, pace: Pace, run: str, is_recorded: bool) -> None:
         self.node, self.world, self.pace = node, world, pace
+        self.run, self.is_recorded = run, is_recorded
         self._outlets: dict[Topic, ports.Outlet] = {}
         self._sensors: list[tuple[ports.Outlet, Callable[[], Any]]] = []
-        self._ticks = node.create_publisher(msg.Tick, ports.TICK, ports.qos())
-        self._tick = msg.Tick(run=run, recording=is_recorded)
+        self._ticks = ports.Outlet(node, TICK)
         self._casts = node.create_publisher(msg.Cast, ports.CAST, ports.qos(1, latched=True))
         self._cast = msg.Cast(run=run, scenario=json.dumps(world.ground.scenario.data))
         self._snapshots = ports.Outlet(node, values.SNAPSHOT)
@@ -59,12 +59,18 @@ class Broadcast:
 
     def tick(self, is_repeat: bool = False) -> None:
         """Publish the tick, and each of its readings that somebody listens to."""
-        tick, message, stamp = self.world.tick, self._tick, self.stamp
-        set_time(message.header.stamp, stamp)
-        message.number, message.serial, message.resets = tick.number, tick.serial, tick.resets
-        message.cast, message.roster = self.world.cast_version, list(tick.roster)
-        message.mail = [word for letter in tick.mail for word in letter]
-        self._ticks.publish(message)
+        tick, stamp, cast = self.world.tick, self.stamp, self.world.cast_version
+        announcement = Announcement(
+            tick.number,
+            tick.resets,
+            tick.roster,
+            self.run,
+            tick.serial,
+            cast,
+            tick.mail,
+            self.is_recorded,
+        )
+        self._ticks.publish(announcement, stamp)
         for outlet, read in self._sensors:
             # tf2 complains of a transform that comes twice.
             if outlet.listeners() and not (is_repeat and outlet.topic.type is values.TFMessage):

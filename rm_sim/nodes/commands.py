@@ -17,7 +17,7 @@ from rm_sim.core.protocol import Input
 from rm_sim.errors import ScenarioError
 from rm_sim.graph.roll_call import RollCall
 from rm_sim.nodes import ports
-from rm_sim.wire.fields import time_of
+from rm_sim.wire.fields import nanoseconds
 from rm_sim.wire.values import stamp_of
 
 TIMEOUT = {"timeout": 0.5}
@@ -78,9 +78,7 @@ class Commands:
             self._apply(body, topic, _inputs(name, topic, message), TIMEOUT)
         elif not hasattr(message, "header"):
             self._warn(topic, f"is ignored, as {name} is in lockstep. Use a stamped command")
-        elif (
-            name in self.roll_call.awaited_users and time_of(message.header.stamp) == self._stamp()
-        ):
+        elif name in self.roll_call.awaited_users and self._is_current(message.header.stamp):
             self._apply(body, topic, _inputs(name, topic, message), {})
             self.roll_call.awaited_users.remove(name)
             self.on_answer()
@@ -98,8 +96,9 @@ class Commands:
                 if max(speed / limits[0], turn / limits[1]) > TOLERATED_EXCESS:
                     self._warn(topic, "is clamped to {:g} m/s and {:g} rad/s".format(*limits))
 
-    def _stamp(self) -> int:
-        return stamp_of(self.world.tick.serial, self.world.step)
+    def _is_current(self, stamp: Any) -> bool:
+        now = stamp_of(self.world.tick.serial, self.world.step)
+        return nanoseconds(stamp.sec, stamp.nanosec) == now
 
     def _warn(self, topic: str, problem: str) -> None:
         if time.monotonic() >= self._warned_at.get(topic, -math.inf) + WARNING_PERIOD:

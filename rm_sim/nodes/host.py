@@ -6,13 +6,13 @@ from typing import Any
 
 from rclpy.node import Node
 
-from rm_sim import msg
 from rm_sim.core.ground import Ground
-from rm_sim.core.protocol import Letter, Role, Tick
+from rm_sim.core.protocol import Role, Tick
 from rm_sim.graph.inbox import Call
 from rm_sim.nodes import ports
 from rm_sim.nodes.actor_node import ActorNode
 from rm_sim.nodes.runtime import Runtime
+from rm_sim.wire.lockstep import ANSWERS, TICK, Announcement, Answers, Reply
 from rm_sim.wire.values import stamp_of
 
 
@@ -26,13 +26,13 @@ class Host:
         self.actors: dict[str, ActorNode] = {}
         self._ground: Ground | None = None
         self._cast = "", 0  # its run and version
-        self._early: Any = None  # a tick that came before its cast
+        self._early: tuple[Announcement, int] | None = None  # a tick that came before its cast
         self._serial = -1
-        self._answers = node.create_publisher(msg.Answers, ports.ANSWERS, ports.qos())
-        self._replies: list[Any] = []
+        self._answers = ports.Outlet(node, ANSWERS)
+        self._replies: list[Reply] = []
         self._awaited: set[str] = set()
         ports.CastListener(node, run, self._on_cast)
-        node.create_subscription(msg.Tick, ports.TICK, self._on_tick, ports.qos())
+        ports.subscribe(node, TICK, self._on_tick)
 
     def _on_cast(self, ground: Ground, cast: Any) -> None:
         roles = {
@@ -56,31 +56,26 @@ class Host:
             if is_new and self.actors[name].node is not self.node:
                 self.runtime.add(self.actors[name].node)
         if self._early is not None:
-            self._on_tick(self._early)
+            self._on_tick(*self._early)
 
-    def _on_tick(self, message: Any) -> None:
+    def _on_tick(self, message: Announcement, stamp: int) -> None:
         run, version = self._cast
         is_early = message.run != run or message.cast > version
-        self._early = message if is_early else None
+        self._early = (message, stamp) if is_early else None
         if is_early or self._ground is None:
             return
-        step, words = self._ground.scenario.step, message.mail
-        mail = tuple(map(Letter, words[::3], words[1::3], words[2::3]))
-        roster = tuple(message.roster)
-        tick = Tick(
-            message.number, message.number * step, message.serial, message.resets, roster, mail
-        )
-        stamps = stamp_of(tick.serial, step), stamp_of(1, step)
-        call = Call(tick, run, *stamps, frozenset(roster), message.recording)
+        step, number, roster = self._ground.scenario.step, message.number, message.roster
+        tick = Tick(number, number * step, message.serial, message.resets, roster, message.mail)
+        call = Call(tick, run, stamp, stamp_of(1, step), frozenset(roster), message.recording)
         is_repeat, self._serial = tick.serial == self._serial, tick.serial
         seated = {name: actor for name, actor in self.actors.items() if actor.seat is not None}
         self._replies, self._awaited = [], seated.keys() & call.roster
         for actor in seated.values():
             actor.on_tick(call, is_repeat)
 
-    def _submit(self, reply: Any) -> None:
+    def _submit(self, reply: Reply) -> None:
         self._replies.append(reply)
         self._awaited.discard(reply.name)  # on a repeat, even one that is waiting replies
         if not self._awaited:
-            self._answers.publish(msg.Answers(answers=self._replies))
+            self._answers.publish(Answers(tuple(self._replies)))
             self._replies = []

@@ -13,7 +13,6 @@ from rm_sim.core.protocol import Input
 from rm_sim.engine.occupancy import OccupancyMap
 from rm_sim.nodes import ports, runtime
 from rm_sim.nodes.follower import Follower
-from rm_sim.wire.codec import decode
 from rm_sim.wire.values import LIGHT_MAP
 
 MAP_PERIOD = 0.2
@@ -51,7 +50,8 @@ class LightWorld:
         await self._use_tool(message.header.frame_id, _light(message.point.x, message.point.y))
 
     async def _on_goal(self, message: Any) -> None:
-        pose = decode(values.PoseStamped, message).pose
+        place, facing = message.pose.position, message.pose.orientation
+        pose = values.PoseStamped(place.x, place.y, facing.z, facing.w).pose
         await self._use_tool(message.header.frame_id, Input("spawn", "vehicle", {"pose": pose}))
 
     async def _use_tool(self, frame: str, given: Input) -> None:

@@ -8,10 +8,9 @@ from typing import Any
 
 from rclpy.node import Node
 
-from rm_sim import msg
 from rm_sim.core import pace
 from rm_sim.core.inputs import Inputs
-from rm_sim.core.protocol import Answer, Input, Letter, Topic
+from rm_sim.core.protocol import Answer, Input, Topic
 from rm_sim.core.seat import Seat
 from rm_sim.core.world import World
 from rm_sim.errors import OutputError
@@ -22,7 +21,8 @@ from rm_sim.nodes.commands import Commands
 from rm_sim.nodes.host import Host
 from rm_sim.nodes.runtime import Runtime
 from rm_sim.nodes.services import Services
-from rm_sim.wire.codec import from_json
+from rm_sim.wire.decoder import from_json
+from rm_sim.wire.lockstep import ANSWERS, Answers, Reply
 
 HEARTBEAT = 0.05
 FIRST_NOTICE, NOTICE_PERIOD = 15, 150  # in reminders
@@ -54,7 +54,7 @@ class Lockstep:
         self._topics: dict[str, Topic] = {}
         self._cast_version = 0
         self._published_serial, self._remind_at = -1, math.inf
-        node.create_subscription(msg.Answers, ports.ANSWERS, self._on_answers, ports.qos(100_000))
+        ports.subscribe(node, ANSWERS, self._on_answers, ports.qos(100_000))
         node.create_timer(HEARTBEAT, self._on_heartbeat)
         self._alarm = node.create_timer(HEARTBEAT, self._on_alarm)
         self._alarm.cancel()
@@ -99,11 +99,11 @@ class Lockstep:
         if self.roll_call.is_complete:
             self._set_alarm(0.0)  # with nobody to wait for, let other callbacks in
 
-    def _on_answers(self, message: Any) -> None:
+    def _on_answers(self, message: Answers, stamp: int) -> None:
         for answer in message.answers:
             self._on_answer(answer)
 
-    def _on_answer(self, message: Any) -> None:
+    def _on_answer(self, message: Reply) -> None:
         name, world = message.name, self.world
         if message.run != self.run:
             return
@@ -118,17 +118,17 @@ class Lockstep:
             if self.roll_call.is_complete:
                 self._proceed()
 
-    def _answer_from(self, message: Any) -> Answer:
-        words = message.mail
+    def _answer_from(self, message: Reply) -> Answer:
+        vx, vy, wz = message.twist
         return Answer(
-            (message.vx, message.vy, message.wz),
+            (vx, vy, wz),
             message.status,
             message.report,
             [self._said(message.name, *each) for each in json.loads(message.said)]
             if message.said
             else (),
             [Input(*given) for given in json.loads(message.inputs)] if message.inputs else (),
-            list(map(Letter, words[::3], words[1::3], words[2::3])) if words else (),
+            message.mail,
         )
 
     def _said(self, speaker: str, topic: str, value: list[Any]) -> tuple[Topic, Any]:

@@ -8,25 +8,32 @@ from typing import Any
 
 from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
-from rclpy.serialization import deserialize_message
+from rclpy.serialization import deserialize_message, serialize_message
 
 from rm_sim import msg
 from rm_sim.core.ground import Ground
 from rm_sim.core.protocol import Topic
 from rm_sim.scenario.model import Scenario
 from rm_sim.systems import lay_out
-from rm_sim.wire.codec import Encoder, decode, message_name
-from rm_sim.wire.fields import time_of
+from rm_sim.wire.cdr import NATIVE_HEADER
+from rm_sim.wire.decoder import Decoder
+from rm_sim.wire.encoder import Encoder
+from rm_sim.wire.kinds import message_name
 
-TICK, ANSWERS, CAST, APPLY = "/sim/tick", "/sim/answers", "/sim/cast", "/sim/apply"
+CAST, APPLY = "/sim/cast", "/sim/apply"
 DEPTH = 10
 CROWDED_DEPTH = 2000  # for a topic on which many speak at once
 
 
 @cache
 def message_class(name: str) -> Any:
-    module, _, kind = name.replace("/", ".").rpartition(".")
-    return getattr(importlib.import_module(module), kind)
+    """Find a message by a name such as std_msgs/msg/Header or std_msgs/Header."""
+    package, *_, kind = name.split("/")
+    return getattr(importlib.import_module(f"{package}.msg"), kind)
+
+
+def fields_of(name: str) -> dict[str, str]:
+    return message_class(name).get_fields_and_field_types()
 
 
 def qos(depth: int = DEPTH, latched: bool = False) -> QoSProfile:
@@ -41,9 +48,10 @@ FROM_ANYONE = QoSProfile(depth=DEPTH, reliability=ReliabilityPolicy.BEST_EFFORT)
 class Outlet:
     def __init__(self, node: Node, topic: Topic, step: float = 0.0) -> None:
         self.topic = topic
-        self._encoder = Encoder(topic, lambda name: message_class(name)(), step)
+        self._encoder = Encoder(topic, fields_of, step)
         profile = qos(topic.latched or DEPTH, bool(topic.latched))
-        self.publisher = node.create_publisher(type(self._encoder.message), topic.name, profile)
+        kind = message_class(message_name(topic.type))
+        self.publisher = node.create_publisher(kind, topic.name, profile)
         self.listeners: Callable[[], int] = self.publisher.get_subscription_count
 
     def publish(self, value: Any, stamp: int = 0) -> None:
@@ -55,24 +63,28 @@ def subscribe(
 ) -> Any:
     """Pass each message's value and stamp to `receive`."""
     kind = message_class(message_name(topic.type))
-    is_shared = topic.mail or bool(topic.source)
+    decode = _decoder(topic)
 
-    def on_message(message: Any) -> None:
-        receive(*(_unpack_once(topic, message) if is_shared else _unpack(topic, message)))
+    def on_message(data: bytes) -> None:
+        if not data.startswith(NATIVE_HEADER):  # from another kind of processor or middleware
+            data = serialize_message(deserialize_message(data, kind))
+        try:
+            value, stamp = decode(data)
+        except ValueError as error:
+            warning = f"{topic.name}: {error}. Build its publisher against this rm_sim"
+            node.get_logger().warning(warning, throttle_duration_sec=5.0)
+        else:
+            receive(value, stamp)
 
     profile = profile or qos(CROWDED_DEPTH if topic.mail else DEPTH, bool(topic.latched))
-    return node.create_subscription(kind, topic.name, on_message, profile, raw=is_shared)
-
-
-def _unpack(topic: Topic, message: Any) -> tuple[Any, int]:
-    stamp = time_of(message.header.stamp) if hasattr(message, "header") else 0
-    return decode(topic.type, message), stamp
+    return node.create_subscription(kind, topic.name, on_message, profile, raw=True)
 
 
 @lru_cache(maxsize=256)
-def _unpack_once(topic: Topic, data: bytes) -> tuple[Any, int]:
-    """Spare the nodes of one process from each deserialising the same message."""
-    return _unpack(topic, deserialize_message(data, message_class(message_name(topic.type))))
+def _decoder(topic: Topic) -> Callable[[bytes], tuple[Any, int]]:
+    """The nodes of one process share this, so that a message which many hear is read once."""
+    decode = Decoder(topic.type, fields_of).decode
+    return lru_cache(maxsize=256)(decode) if topic.mail or topic.source else decode
 
 
 class CastListener:

@@ -1,11 +1,10 @@
-"""Writes a rosbag2 bag without ROS: rosbags serialises the messages, and mcap frames them."""
+"""Writes a rosbag2 bag without ROS: rosbags defines the messages, and mcap frames them."""
 
 import copy
 import time
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import yaml
 from mcap.writer import Writer
 from rosbags.interfaces import Nodetype
@@ -14,12 +13,12 @@ from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 import rm_sim
 from rm_sim.core.protocol import Topic
 from rm_sim.outputs.files import write_atomically
-from rm_sim.wire.codec import Encoder, message_name
+from rm_sim.wire.encoder import Encoder
+from rm_sim.wire.kinds import message_name
 
 FILE_NAME = "run_0.mcap"
 FLUSH_PERIOD = 1.0  # wall seconds; a killed run loses no more than this
-_BLANKS = {"bool": False, "string": "", "float32": 0.0, "float64": 0.0}
-_ALIASES = {"byte": "uint8", "char": "uint8", "octet": "uint8"}
+_SPELLINGS = {"bool": "boolean", "float32": "float", "float64": "double"}
 _FOREVER = {"sec": 9223372036, "nsec": 854775807}
 
 
@@ -41,10 +40,7 @@ class Bag:
 
     def write(self, topic: Topic, value: Any, stamp: int) -> None:
         channel, encoder, entry = self._channels.get(topic) or self._open(topic)
-        data = self._types.serialize_cdr(
-            encoder.encode(value, stamp), entry["topic_metadata"]["type"]
-        )
-        self._writer.add_message(channel, stamp, bytes(data), stamp)
+        self._writer.add_message(channel, stamp, encoder.encode(value, stamp), stamp)
         entry["message_count"] += 1
         self._last_stamp = stamp
 
@@ -98,23 +94,21 @@ class Bag:
             topic.name, "cdr", self._schemas[name], {"offered_qos_profiles": qos}
         )
         entry = {"topic_metadata": metadata, "message_count": 0}
-        self._channels[topic] = channel, Encoder(topic, self._blank, self.step), entry
+        self._channels[topic] = channel, Encoder(topic, self._fields_of, self.step), entry
         return self._channels[topic]
 
-    def _blank(self, name: str) -> Any:
-        _, fields = self._types.fielddefs[name]
-        return self._types.types[name](**{field: self._blank_field(kind) for field, kind in fields})
+    def _fields_of(self, name: str) -> dict[str, str]:
+        return {field: _spelling(*kind) for field, kind in self._types.fielddefs[name][1]}
 
-    def _blank_field(self, kind: Any) -> Any:
-        node, detail = kind
-        if node == Nodetype.NAME:
-            return self._blank(detail)
-        if node == Nodetype.BASE:
-            return _BLANKS.get(detail[0], 0)
-        item, length = detail[0], detail[1] if node == Nodetype.ARRAY else 0
-        if item[0] == Nodetype.BASE and item[1][0] != "string":
-            return np.zeros(length, _ALIASES.get(item[1][0], item[1][0]))
-        return [self._blank_field(item) for _ in range(length)]
+
+def _spelling(node: Nodetype, detail: Any) -> str:
+    """Spell a field's type as rclpy does."""
+    if node == Nodetype.NAME:
+        return detail
+    if node == Nodetype.BASE:
+        return _SPELLINGS.get(detail[0], detail[0])
+    item = _spelling(*detail[0])
+    return f"{item}[{detail[1]}]" if node == Nodetype.ARRAY else f"sequence<{item}>"
 
 
 def _qos(topic: Topic) -> str:

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from rm_sim.core.scene import Dots, Figure, Label, Patch, Stroke
-from rm_sim.engine.records import Point
-from rm_sim.wire.fields import New, resized, set_place
+from rm_sim.wire.fields import placed
 
-MARKER = "visualization_msgs/msg/Marker"
+Marker = dict[str, Any]
+
+_HEADER = {"frame_id": "map"}
 CUBE, CYLINDER, LINE_STRIP, SPHERE_LIST, TEXT = 1, 3, 4, 7, 9
 ADD, DELETE = 0, 2
 _NAMESPACES = {
@@ -17,67 +18,49 @@ _NAMESPACES = {
     SPHERE_LIST: "dots",
     TEXT: "labels",
 }
+_DELETION = {"action": DELETE, "pose": placed(0, 0, 0)}
 
 
-class MarkerPool:
+class MarkerNumbers:
     """Numbers the markers within each type, and deletes the numbers that have fallen out of use."""
 
-    def __init__(self, new: New) -> None:
-        self.new = new
-        self._pools: dict[int, list[Any]] = {kind: [] for kind in _NAMESPACES}
+    def __init__(self) -> None:
+        self._most = dict.fromkeys(_NAMESPACES, 0)
 
-    def markers(self, figures: Sequence[Figure]) -> list[Any]:
-        used = dict.fromkeys(_NAMESPACES, 0)
+    def markers(self, figures: Sequence[Figure]) -> list[Marker]:
+        by_kind: dict[int, list[Marker]] = {kind: [] for kind in _NAMESPACES}
         for figure in figures:
             # rviz2 shows an empty marker as an error.
             if not isinstance(figure, Dots | Label) or (
                 figure.text if isinstance(figure, Label) else figure.points
             ):
-                kind = _kind(figure)
-                self._fill(self._marker(kind, used[kind]), figure)
-                used[kind] += 1
-        # A delete is sent every time, since a subscriber may miss any one message.
-        for kind, pool in self._pools.items():
-            for marker in pool[used[kind] :]:
-                marker.action, marker.points, marker.text = DELETE, [], ""
-        return [marker for pool in self._pools.values() for marker in pool]
+                color = [channel / 255 for channel in figure.color]
+                by_kind[_kind(figure)].append({"action": ADD, "color": color, **_form(figure)})
+        for kind, markers in by_kind.items():
+            # A delete is sent every time, since a subscriber may miss any one message.
+            markers += [_DELETION] * (self._most[kind] - len(markers))
+            self._most[kind] = len(markers)
+        return [
+            {"header": _HEADER, "ns": _NAMESPACES[kind], "id": number, "type": kind, **marker}
+            for kind, markers in by_kind.items()
+            for number, marker in enumerate(markers)
+        ]
 
-    def _marker(self, kind: int, index: int) -> Any:
-        pool = self._pools[kind]
-        if index == len(pool):
-            marker = self.new(MARKER)
-            marker.header.frame_id, marker.ns, marker.id = "map", _NAMESPACES[kind], index
-            marker.type, marker.pose.orientation.w = kind, 1.0
-            pool.append(marker)
-        pool[index].action = ADD
-        return pool[index]
 
-    def _fill(self, marker: Any, figure: Figure) -> None:
-        tint, scale, pose = marker.color, marker.scale, marker.pose
-        tint.r, tint.g, tint.b, tint.a = (channel / 255 for channel in figure.color)
-        pose.position.z = float(figure.height)
-        match figure:
-            case Patch(outline, _, height):
-                set_place(pose.position, pose.orientation, outline.x, outline.y, outline.yaw)
-                scale.x, scale.y = (
-                    outline.length + 2.0 * outline.radius,
-                    outline.width + 2.0 * outline.radius,
-                )
-                pose.position.z, scale.z = height / 2, float(height)
-            case Stroke(points, _, width):
-                scale.x = float(width)
-                self._set_points(marker, points)
-            case Dots(points, _, radius):
-                scale.x = scale.y = scale.z = 2.0 * radius
-                self._set_points(marker, points)
-            case Label(x, y, text, _, size):
-                set_place(pose.position, pose.orientation, x, y, 0.0)
-                marker.text, scale.z, scale.x = text, 1.2 * size, 0.4 * size  # x is a space's width
-
-    def _set_points(self, marker: Any, points: Sequence[Point]) -> None:
-        marker.points = resized(marker.points, len(points), "geometry_msgs/msg/Point", self.new)
-        for point, (x, y) in zip(marker.points, points, strict=True):
-            point.x, point.y = float(x), float(y)
+def _form(figure: Figure) -> Marker:
+    raised = placed(0, 0, 0, figure.height)
+    match figure:
+        case Patch((x, y, yaw, length, width, radius), _, height):
+            scale = length + 2 * radius, width + 2 * radius, height
+            return {"pose": placed(x, y, yaw, height / 2), "scale": scale}
+        case Stroke(points, _, width):
+            return {"pose": raised, "scale": {"x": width}, "points": points}
+        case Dots(points, _, radius):
+            return {"pose": raised, "scale": [2 * radius] * 3, "points": points}
+        case Label(x, y, text, _, size):
+            letters = {"x": 0.4 * size, "z": 1.2 * size}  # x is a space's width
+            return {"pose": placed(x, y, 0, figure.height), "scale": letters, "text": text}
+    raise TypeError(figure)
 
 
 def _kind(figure: Figure) -> int:
