@@ -73,9 +73,9 @@ class Lidar:
         spread = min(M_PI / 2, disc.radius / sqrt(tangent)) + ROUGHNESS
         lap: cython.int
         beam: cython.int
-        for lap in range(
-            -1 if bearing + spread >= M_PI else 0, 2 if bearing - spread < -M_PI else 1
-        ):
+        first: cython.int = -1 if bearing + spread >= M_PI else 0
+        last: cython.int = 1 if bearing - spread < -M_PI else 0
+        for lap in range(first, last + 1):
             middle = bearing + lap * 2 * M_PI
             for beam in range(self._from(middle - spread), self._until(middle + spread)):
                 ahead = x * self.cos[beam] + y * self.sin[beam]

@@ -74,9 +74,13 @@ def looks_like_map(document: Any) -> bool:
     )
 
 
-def read_map(path: Path) -> MapFile:
+def refuse_image(path: Path) -> None:
     if path.suffix.lower() in (".pgm", ".png", ".bmp"):
         raise ScenarioError(f"{path}: is an image. Name the map's YAML file, which gives its scale")
+
+
+def read_map(path: Path) -> MapFile:
+    refuse_image(path)
     document, lines = parse_yaml(read_text(path), str(path))
     if not isinstance(document, dict):
         raise ScenarioError(f"{path}: is not a Nav2 map. It needs the keys {', '.join(_EXAMPLES)}")

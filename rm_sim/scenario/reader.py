@@ -8,7 +8,13 @@ from typing import Any
 from rm_sim.errors import ScenarioError
 from rm_sim.scenario.document import parse_yaml
 from rm_sim.scenario.model import Json, KeyPath, Scenario, ScenarioSource
-from rm_sim.scenario.nav2_map import build_map, looks_like_map, read_map, speckle_problem
+from rm_sim.scenario.nav2_map import (
+    build_map,
+    looks_like_map,
+    read_map,
+    refuse_image,
+    speckle_problem,
+)
 from rm_sim.scenario.overrides import apply_override
 from rm_sim.scenario.plain import plain_copy
 from rm_sim.scenario.properties import looks_like_properties, parse_properties
@@ -68,8 +74,7 @@ def _open(source: ScenarioSource) -> tuple[Scenario, Path]:
             + (f"Did you mean {match}? " if match else "")
             + f"Built in: {', '.join(builtin_names())}"
         )
-    if path.suffix.lower() in (".pgm", ".png", ".bmp"):
-        read_map(path)  # explains that a map is named by its YAML
+    refuse_image(path)
     return _read_file(path, str(path)), path.parent
 
 

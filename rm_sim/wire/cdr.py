@@ -1,9 +1,10 @@
-# cython: boundscheck=False, wraparound=False, infer_types=True
+# cython: infer_types=True
 """ROS's wire format, CDR, to and from plain data. Message classes cost several times as much."""
 
 import re
 import sys
 from collections.abc import Callable, Mapping
+from struct import Struct
 from typing import Any
 
 import cython
@@ -17,15 +18,18 @@ COUNTED = cython.declare(cython.int, 0)  # the count comes first, on the wire
 
 _BLANK_PAGE = NATIVE_HEADER.ljust(1024, b"\0")
 _FIELD = re.compile(r"(sequence<)?([\w/]+)>?(?:\[(\d+)\])?")
-_NUMBERS = {  # the code that `struct` has for each, and its size
-    "boolean": ("?", 1),
-    "int8": ("b", 1),
-    "uint8": ("B", 1),
-    "int32": ("i", 4),
-    "uint32": ("I", 4),
-    "uint64": ("Q", 8),
-    "float": ("f", 4),
-    "double": ("d", 8),
+_CODES = {  # `struct`'s
+    "int8": "b",
+    "int16": "h",
+    "int32": "i",
+    "int64": "q",
+    "uint8": "B",
+    "uint16": "H",
+    "uint32": "I",
+    "uint64": "Q",
+    "boolean": "?",
+    "float": "f",
+    "double": "d",
 }
 
 FieldsOf = Callable[[str], Mapping[str, str]]
@@ -37,10 +41,14 @@ class Layout:
     """A field, by its type as rclpy spells it. `fields_of` gives those of a message's fields."""
 
     count: cython.int
-    size: cython.int  # of a number; 0 for a string or a message
-    code: cython.Py_UCS4
     names: list[str]
     parts: list["Layout"]
+    size: cython.int  # of a number; 0 for a string or a message
+    code: str
+    is_whole: cython.bint
+    is_double: cython.bint  # most numbers are, so they have a short cut
+    pack_into: Any
+    unpack_from: Any
 
     def __init__(self, kind: str, fields_of: FieldsOf) -> None:
         found = _FIELD.fullmatch(kind)
@@ -50,7 +58,10 @@ class Layout:
         fields = fields_of(name) if "/" in name else {}
         self.names, self.parts = list(fields), [Layout(each, fields_of) for each in fields.values()]
         if not fields and name != "string":
-            self.code, self.size = _NUMBERS[name]
+            number = Struct(_CODES[name])
+            self.code, self.size = number.format, number.size
+            self.is_whole, self.is_double = "int" in name, name == "double"
+            self.pack_into, self.unpack_from = number.pack_into, number.unpack_from
 
     def read(self, data: bytes) -> Any:
         """Give a message as a tuple of its fields. Runs of numbers come as memoryviews."""
@@ -63,6 +74,9 @@ class Layout:
         return bytes(writer.data[: writer.place])
 
 
+_LENGTH = cython.declare(Layout, Layout("uint32", lambda _: {}))
+
+
 @cython.final
 @cython.cclass
 class _Reader:
@@ -73,38 +87,38 @@ class _Reader:
         self.data, self.place = data, HEADER_SIZE
 
     @cython.cfunc
-    def field(self, layout: Layout) -> object:
+    def field(self, layout: Layout) -> Any:
         if layout.count == SINGLE:
             return self.item(layout)
-        count: cython.Py_ssize_t = layout.count or self.length()
+        count: cython.Py_ssize_t = layout.count or self.item(_LENGTH)
         if layout.size:
-            self.take(count, layout.size)
-            return memoryview(self.data)[self.place - count * layout.size : self.place].cast(
-                layout.code
-            )
+            start = self.take(count, layout.size)
+            numbers: Any = memoryview(self.data)[start : self.place]
+            return numbers.cast(layout.code)
         return tuple([self.item(layout) for _ in range(count)])
 
     @cython.cfunc
-    def item(self, layout: Layout) -> object:
+    def item(self, layout: Layout) -> Any:
+        double = cython.declare(cython.double)
+        if layout.is_double:
+            source = cython.cast(cython.p_char, self.data) + self.take(1, 8)
+            memcpy(cython.address(double), source, 8)
+            return double
         if layout.size:
-            return _number(self.take(1, layout.size), layout.code)
+            return layout.unpack_from(self.data, self.take(1, layout.size))[0]
         if layout.parts:
             return tuple([self.field(part) for part in layout.parts])
-        length: cython.Py_ssize_t = self.length()  # with its closing zero
-        return self.take(length, 1)[: max(0, length - 1)].decode("utf-8", "replace")
+        start = self.take(self.item(_LENGTH), 1)
+        return self.data[start : self.place - 1].decode("utf-8", "replace")  # less its closing 0
 
     @cython.cfunc
-    def length(self) -> cython.Py_ssize_t:
-        return _number(self.take(1, 4), "I")
-
-    @cython.cfunc
-    def take(self, count: cython.Py_ssize_t, size: cython.int) -> cython.p_char:
-        """Pass over `count` numbers, and point to them."""
+    def take(self, count: cython.Py_ssize_t, size: cython.int) -> cython.Py_ssize_t:
+        """Pass over `count` numbers, and give where they start."""
         start = _aligned(self.place, size) if count else self.place
         self.place = start + count * size
         if self.place > len(self.data):
             raise ValueError("the message ends before its last field")
-        return cython.cast(cython.p_char, self.data) + start
+        return start
 
 
 @cython.final
@@ -123,11 +137,11 @@ class _Writer:
             return
         count: cython.Py_ssize_t = layout.count or (0 if value is None else len(value))
         if layout.count == COUNTED:
-            _put(self.room(1, 4), "I", count)
+            self.item(_LENGTH, count)
         if layout.size and value is None:
             self.room(count, layout.size)
         elif layout.size and isinstance(value, np.ndarray):
-            self.copy(np.asarray(value, str(layout.code)).reshape(count).tobytes(), layout.size)
+            self.copy(np.asarray(value, layout.code).reshape(count).tobytes(), layout.size)
         else:
             for index in range(count):
                 self.item(layout, None if value is None else value[index])
@@ -135,11 +149,17 @@ class _Writer:
     @cython.cfunc
     def item(self, layout: Layout, value: Any) -> cython.void:
         index: cython.Py_ssize_t
-        if layout.size:
-            _put(self.room(1, layout.size), layout.code, 0 if value is None else value)
+        if layout.is_double:
+            double: cython.double = 0 if value is None else value
+            start = self.room(1, 8)
+            memcpy(cython.cast(cython.p_char, self.data) + start, cython.address(double), 8)
+        elif layout.size:
+            start = self.room(1, layout.size)
+            if value is not None:
+                layout.pack_into(self.data, start, int(value) if layout.is_whole else value)
         elif not layout.parts:
             text: bytes = (value or "").encode("utf-8", "replace") + b"\0"
-            _put(self.room(1, 4), "I", len(text))
+            self.item(_LENGTH, len(text))
             self.copy(text, 1)
         elif isinstance(value, dict):
             for index in range(len(layout.parts)):
@@ -151,17 +171,18 @@ class _Writer:
 
     @cython.cfunc
     def copy(self, numbers: bytes, size: cython.int) -> cython.void:
-        target = self.room(len(numbers) // size, size)
-        memcpy(target, cython.cast(cython.p_char, numbers), len(numbers))
+        start = self.room(len(numbers) // size, size)
+        target = cython.cast(cython.p_char, self.data) + start
+        memcpy(target, cython.cast(cython.p_char, numbers), self.place - start)
 
     @cython.cfunc
-    def room(self, count: cython.Py_ssize_t, size: cython.int) -> cython.p_char:
-        """Add `count` zeros, and point to them."""
+    def room(self, count: cython.Py_ssize_t, size: cython.int) -> cython.Py_ssize_t:
+        """Add `count` zeros, and give where they start."""
         start = _aligned(self.place, size) if count else self.place
         self.place = start + count * size
         if self.place > len(self.data):
             self.data += bytes(self.place)
-        return cython.cast(cython.p_char, self.data) + start
+        return start
 
 
 @cython.cfunc
@@ -169,47 +190,3 @@ class _Writer:
 def _aligned(place: cython.Py_ssize_t, size: cython.int) -> cython.Py_ssize_t:
     """A number starts on a multiple of its size, counted from the header's end."""
     return place + ((HEADER_SIZE - place) & (size - 1))
-
-
-@cython.cfunc
-def _put(target: cython.p_char, code: cython.Py_UCS4, value: Any) -> cython.void:
-    if code == "d":
-        double: cython.double = value
-        memcpy(target, cython.address(double), 8)
-    elif code == "f":
-        single: cython.float = value
-        memcpy(target, cython.address(single), 4)
-    elif code == "Q":
-        wide: cython.ulonglong = int(value)
-        memcpy(target, cython.address(wide), 8)
-    elif code in "iI":
-        narrow = cython.cast(cython.uint, cython.cast(cython.longlong, int(value)))
-        memcpy(target, cython.address(narrow), 4)
-    else:
-        target[0] = cython.cast(cython.int, int(value))
-
-
-@cython.cfunc
-def _number(source: cython.p_char, code: cython.Py_UCS4) -> object:
-    """Copy rather than cast: an 8-byte number need not be aligned in memory."""
-    double, single = cython.declare(cython.double), cython.declare(cython.float)
-    wide, narrow = cython.declare(cython.ulonglong), cython.declare(cython.uint)
-    if code == "d":
-        memcpy(cython.address(double), source, 8)
-        return double
-    if code == "f":
-        memcpy(cython.address(single), source, 4)
-        return single
-    if code == "Q":
-        memcpy(cython.address(wide), source, 8)
-        return wide
-    if code in "iI":
-        memcpy(cython.address(narrow), source, 4)
-        if code == "i":
-            return cython.cast(cython.int, narrow)
-        return narrow
-    if code == "?":
-        return source[0] != 0
-    if code == "b":
-        return cython.cast(cython.schar, source[0])
-    return cython.cast(cython.uchar, source[0])

@@ -18,6 +18,8 @@ NAMES = [f"rm_sim/{path.stem}" for path in sorted((ROOT / "msg").glob("*.msg"))]
     "nav_msgs/OccupancyGrid",
     "nav_msgs/Odometry",
     "sensor_msgs/LaserScan",
+    "std_msgs/Int16MultiArray",
+    "std_msgs/Int64",
     "tf2_msgs/TFMessage",
     "visualization_msgs/MarkerArray",
 ]

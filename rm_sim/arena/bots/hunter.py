@@ -97,9 +97,8 @@ class Hunter(Bot):
             swing = 0.7 if referee.game_time < self.last_shot + PATIENCE else 2.5
             angle = math.atan2(sight.y - target.y, sight.x - target.x)
             angle += self.random.uniform(-swing, swing)
-            return target.x + FIGHTING_DISTANCE * math.cos(
-                angle
-            ), target.y + FIGHTING_DISTANCE * math.sin(angle)
+            dx, dy = FIGHTING_DISTANCE * math.cos(angle), FIGHTING_DISTANCE * math.sin(angle)
+            return target.x + dx, target.y + dy
         if not is_armed:
             return here
         if self.lead is not None or self.wandering is None or not self.path:
