@@ -87,7 +87,7 @@ class _Reader:
         self.data, self.place = data, HEADER_SIZE
 
     @cython.cfunc
-    def field(self, layout: Layout) -> Any:
+    def field(self, layout: Layout) -> object:
         if layout.count == SINGLE:
             return self.item(layout)
         count: cython.Py_ssize_t = layout.count or self.item(_LENGTH)
@@ -98,7 +98,7 @@ class _Reader:
         return tuple([self.item(layout) for _ in range(count)])
 
     @cython.cfunc
-    def item(self, layout: Layout) -> Any:
+    def item(self, layout: Layout) -> object:
         double = cython.declare(cython.double)
         if layout.is_double:
             source = cython.cast(cython.p_char, self.data) + self.take(1, 8)
