@@ -152,6 +152,7 @@ class Simulation:
     def _apply(self, given: Input) -> str:
         result = self._inputs.apply(given)
         if not self._world.is_answered:  # a reset begins a new tick
+            self._wall_time = 0.0
             self._answer()
         return result
 

@@ -48,7 +48,7 @@ class Lockstep:
         )
         self.commands = Commands(node, inputs, self.roll_call, self._proceed, is_stamped)
         self.services = Services(node, self.apply)
-        self.first_answered = self.last_answered = 0.0  # wall times
+        self.first_answered = self.last_answered = 0.0  # wall times, since the last reset
         self._planned = {name for name, role in self.world.roles.items() if not role.external}
         self._host: Host | None = None
         self._topics: dict[str, Topic] = {}
@@ -165,8 +165,9 @@ class Lockstep:
         self.world.accept(self.roll_call.answers)
         self.last_answered = time.monotonic()
         if not self.first_answered:
-            self.first_answered = self.last_answered
             self.node.get_logger().info(f"running {self.world.ground.scenario.source}")
+        if self.world.tick.number == 0:
+            self.first_answered = self.last_answered
         try:
             self.observe(self.world)
         except OutputError as error:

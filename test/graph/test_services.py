@@ -1,4 +1,5 @@
 import math
+import time
 
 import pytest
 from geometry_msgs.msg import PointStamped, PoseStamped, TwistStamped
@@ -33,11 +34,14 @@ def test_a_reset_repeats_the_run_and_the_clock_never_goes_back(start, probe):
     assert probe.call(srv.Delete, "/sim/delete", name="picker_1").success
     probe.until(lambda: "picker_1" not in probe.nodes())
     probe.call(srv.Step, "/sim/step", steps=5)
+    before_the_reset = time.monotonic()
     probe.call(Trigger, "/sim/reset")
     assert probe.call(srv.Step, "/sim/step", steps=30).success
+    since_the_reset = time.monotonic() - before_the_reset
     summary, sim = run.interrupt(), rm_sim.load("full")
     sim.step(30)
     assert (summary["steps"], summary["state_hash"]) == (30, sim.state_hash)
+    assert summary["wall_time"] <= since_the_reset
     times = [seconds(each.clock) for each in clock]
     assert times == sorted(times)
     assert times[-1] > 2.5

@@ -24,7 +24,7 @@ def test_a_reset_repeats_the_run(name):
     sim.command(sim.names[0], vx=1)
     sim.step(7)
     sim.reset()
-    assert sim.time == 0
+    assert sim.time == sim.summary()["wall_time"] == 0
     sim.step(60)
     assert sim.state_hash == first
 
