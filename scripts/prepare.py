@@ -132,7 +132,8 @@ class Workspace:
         package.mkdir()
         for name in (*FOLDERS, "CMakeLists.txt", "package.xml", "pyproject.toml", "test"):
             (package / name).symlink_to(ROOT / name)
-        has_tf = self.sourced and importlib.util.find_spec("tf2_msgs") is not None
+        found = importlib.util.find_spec("tf2_msgs")  # the stand-in's folder, with no origin, too
+        has_tf = self.sourced and found is not None and found.origin is not None
         packages = [package] if has_tf else [package, ROOT / "scripts" / "tf2_msgs"]
         self.run(
             *("bash", "-ec", f'{self.venv_activation()}\nexec "$@"', "bash"),
