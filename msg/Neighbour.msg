@@ -7,6 +7,7 @@ float64 y
 float64 yaw
 float64 vx
 float64 vy
+float64 wz
 float64 length
 float64 width
 float64 radius

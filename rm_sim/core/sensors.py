@@ -60,9 +60,9 @@ def _neighbours(world: "World", body: Body) -> Neighbours:
     found = []
     for row in world.space.neighbours(body.row, body.awareness):
         other = world.rows[row]
-        x, y, yaw, ahead, aside, _ = world.space.state(row)
+        x, y, yaw, ahead, aside, wz = world.space.state(row)
         cos, sin = math.cos(yaw), math.sin(yaw)
         velocity = ahead * cos - aside * sin, ahead * sin + aside * cos
         identity = other.name, other.role.kind, other.is_person
-        found.append(Neighbour(*identity, x, y, yaw, *velocity, *other.chassis[:3]))
+        found.append(Neighbour(*identity, x, y, yaw, *velocity, wz, *other.chassis[:3]))
     return Neighbours(tuple(found))

@@ -64,6 +64,7 @@ class Neighbour(NamedTuple):
     yaw: float
     vx: float
     vy: float
+    wz: float
     length: float
     width: float
     radius: float

@@ -73,12 +73,18 @@ class Driver:
         return STOP
 
     def _blocker(self, pose: Pose, twist: Twist, around: Sequence[Neighbour]) -> Neighbour | None:
-        """Find a body to which the twist would bring the robot both nearer and too near."""
+        """Find a body to which the twist would bring the robot both nearer and too near.
+
+        A person who moves while too near blocks any twist: two turning corners can meet, though
+        each turn alone would open the gap.
+        """
         chassis, step = self.steering.chassis, self.steering.step
         vx, _, wz = twist
         for body in around:
             outline, margin = body.outline, _margin(body)
             gap = gap_between(chassis.at(*pose), outline)[0]
+            if body.person and gap < margin and any((body.vx, body.vy, body.wz)):
+                return body
             for move in ((vx * step, 0.0, wz * step), (vx * LOOKAHEAD, 0.0, 0.0)):
                 later = gap_between(chassis.at(*compose(pose, move)), outline)[0]
                 if later < min(margin, gap - 1e-9):

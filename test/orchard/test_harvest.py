@@ -88,6 +88,20 @@ def test_a_robot_waits_for_a_moving_person_and_goes_round_one_who_stands():
     assert sim.summary()["safety"]["picker_0"]["minimum_distance_to_people"] > 0.5
 
 
+def test_a_robot_stands_still_while_a_person_turns_close_behind_it():
+    sim = orchard(pickers=1, visitors=1, external=["visitor_0"])
+    run_until(sim, lambda: sim.pose("picker_0")[1] > 0, 60)
+    x, y, _ = sim.pose("picker_0")
+    sim.teleport("visitor_0", x, y - 2.35 / 2 - 0.55, 0)  # a gap of 0.05 to 0.25 m as it turns
+    sim.command("visitor_0", wz=1)
+    sim.step(2)
+    stopped_at = sim.pose("picker_0")
+    sim.step(20)
+    assert sim.pose("picker_0") == stopped_at
+    sim.command("visitor_0")
+    run_until(sim, lambda: sim.pose("picker_0")[1] > 10, 20)
+
+
 @pytest.mark.parametrize(("seed", "rows"), [(0, 2), (1, 5), (53, 10), (3, 13)])
 def test_nobody_overlaps_sticks_or_deadlocks_and_fruit_is_conserved(seed, rows):
     assert problems(seed, rows, minutes=5)[0] == []
