@@ -30,6 +30,7 @@ def step_until(probe, condition):
 def test_a_reset_repeats_the_run_and_the_clock_never_goes_back(start, probe):
     clock = probe.listen(Clock, "/clock")
     run = paused_at_the_start(start, probe, "full")
+    step_until(probe, lambda: clock)
     probe.call(srv.Step, "/sim/step", steps=15)
     assert probe.call(srv.Delete, "/sim/delete", name="picker_1").success
     probe.until(lambda: "picker_1" not in probe.nodes())
@@ -38,13 +39,13 @@ def test_a_reset_repeats_the_run_and_the_clock_never_goes_back(start, probe):
     probe.call(Trigger, "/sim/reset")
     assert probe.call(srv.Step, "/sim/step", steps=30).success
     since_the_reset = time.monotonic() - before_the_reset
+    probe.until(lambda: seconds(clock[-1].clock) > (20 + 30) * 0.05)
     summary, sim = run.interrupt(), rm_sim.load("full")
     sim.step(30)
     assert (summary["steps"], summary["state_hash"]) == (30, sim.state_hash)
     assert summary["wall_time"] <= since_the_reset
     times = [seconds(each.clock) for each in clock]
     assert times == sorted(times)
-    assert times[-1] > 2.5
 
 
 def test_the_speed_changes_while_it_runs(start, probe):

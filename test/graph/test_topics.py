@@ -22,6 +22,11 @@ def place(odometry):
     return odometry.pose.pose.position.x, odometry.pose.pose.position.y
 
 
+def connect(probe, run, publisher, refused):
+    """Wait until the world hears a publisher: it drops commands that come before it has matched."""
+    probe.until(lambda: publisher.publish(refused) or "is refused" in run.errors)
+
+
 def test_each_actor_has_a_node_and_people_subscribe_to_the_robots(start, probe):
     start(*UP, "full").wait_for("running")
     expected = {
@@ -212,8 +217,11 @@ def test_cmd_vel_drives_a_body_for_half_a_second(start, probe, kind):
         probe.publisher(kind, "/a/cmd_vel"),
         kind(),
     )
-    probe.until(lambda: len(poses) > 40)
-    getattr(command, "twist", command).linear.x = 1.0
+    linear = getattr(command, "twist", command).linear
+    linear.x = math.nan
+    connect(probe, run, publisher, command)
+    probe.until(lambda: poses)
+    linear.x = 1.0
     publisher.publish(command)
     probe.until(lambda: place(poses[-1])[0] > 0 and poses[-1].twist.twist.linear.x == 0)
     assert place(poses[-1]) == pytest.approx((0.5, 0))
@@ -227,25 +235,27 @@ def test_a_publisher_of_the_other_type_gets_a_warning_with_the_mend(start, probe
     )
 
 
-def test_nan_is_refused_and_huge_commands_are_clamped_with_one_warning(start, probe):
-    run = start(
-        *UP, scenario_file({"robots": [{"name": n, "pose": [0, y, 0]} for y, n in enumerate("ab")]})
-    ).wait_for("running")
-    for name, speed, warning, driven in (("a", math.nan, "refused", 0), ("b", 1e300, "clamped", 2)):
-        poses, publisher, command = (
-            probe.listen(Odometry, f"/{name}/odom"),
-            probe.publisher(Twist, f"/{name}/cmd_vel"),
-            Twist(),
-        )
-        command.linear.x = speed
-        probe.until(lambda p=publisher, c=command, heard=poses: p.publish(c) or len(heard) > 20)
-        assert run.errors.count(f"is {warning}") == 1
-        assert poses[-1].twist.twist.linear.x == driven
+@pytest.mark.parametrize(
+    ("speed", "warning", "driven"), [(math.nan, "is refused", 0), (1e300, "is clamped", 2)]
+)
+def test_nan_is_refused_and_a_huge_command_is_clamped_with_one_warning(
+    start, probe, speed, warning, driven
+):
+    run = start(*UP, scenario_file({"robots": [{"name": "a"}]})).wait_for("running")
+    poses, publisher = probe.listen(Odometry, "/a/odom"), probe.publisher(Twist, "/a/cmd_vel")
+    command = Twist()
+    command.linear.x = speed
+    probe.until(lambda: poses)
+    probe.until(lambda: publisher.publish(command) or warning in run.errors)
+    poses.clear()
+    probe.until(lambda: publisher.publish(command) or len(poses) > 20)
+    assert run.errors.count(warning) == 1
+    assert poses[-1].twist.twist.linear.x == driven
 
 
 def test_aim_fire_hits_and_heat_are_on_topics(start, probe):
     arena = {"red": "external", "blue": "idle", "blocks": [], "spread": 0, "rules": "rmua2021"}
-    start(*UP, scenario_file({"arena": arena})).wait_for("running")
+    run = start(*UP, scenario_file({"arena": arena})).wait_for("running")
     events, infos = (
         probe.listen(msg.CombatEvents, "/arena/events"),
         probe.listen(msg.ReferSystemInfo, "/referSystemInfo", True),
@@ -255,11 +265,9 @@ def test_aim_fire_hits_and_heat_are_on_topics(start, probe):
         *(probe.publisher(Float64, f"/robot_0/{t}") for t in ("aim", "fire")),
     )
     assert probe.call(srv.Teleport, "/sim/teleport", name="robot_0", x=6.0, y=0.5, yaw=1.0).success
-    probe.until(
-        lambda: (
-            aim.publish(Float64(data=-1.0)) or (events and sights and sights[-1].gimbal_yaw == -1)
-        )
-    )
+    connect(probe, run, fire, Float64(data=math.nan))
+    probe.until(lambda: events and infos and sights)  # a late subscription would miss the shot
+    probe.until(lambda: aim.publish(Float64(data=-1.0)) or sights[-1].gimbal_yaw == -1)
     fire.publish(Float64(data=22.0))
     probe.until(lambda: infos and infos[-1].robot_health[3] == 1980)
     (hit,) = probe.until(lambda: [hit for each in events for hit in each.hits])
