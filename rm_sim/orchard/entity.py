@@ -69,12 +69,15 @@ class Entity(Actor):
             self.actions[-1].resume()
 
     def _notice_jam(self, now: Moment, twist: Twist) -> None:
-        """Drop an action that gets nowhere, and shuffle free."""
+        """Drop an action that gets nowhere, shuffle free, and plan a way to its goal."""
         if twist == STOP:
             self._progress.restart(now.pose, now.time)
         elif self._progress.stalled_for(now.pose, now.time) > JAMMED_AFTER:
             self._progress.restart(now.pose, now.time)
+            goal = self.actions[-1].goal
             self.finish()
+            if goal is not None:  # going straight there again would jam again
+                self.push(FindWay(*goal))
             self.push(
                 MoveForward(self.random.uniform(1, 3) * (-1 if self.random.random() < 0.7 else 1))
             )

@@ -103,6 +103,15 @@ def test_a_visitor_gets_out_of_a_dead_end_and_drops_the_goal_beyond_it():
     run_until(sim, lambda: math.dist(sim.pose("visitor_0")[:2], (45, -25)) > 15, 80)
 
 
+def test_a_tractor_that_backs_into_a_rock_finds_a_way_round_it():
+    rock = {"box": [1.5, 1.5], "at": [18.85, -3.9]}
+    sim = orchard(tractors=1, obstacles=[rock])
+    run_until(sim, lambda: sim.status("tractor_0") == "patrol_orchard", 120)
+    sim.teleport("tractor_0", 19.4, -6.5, -math.pi / 2)  # too near the row at x = 16 to turn
+    actor(sim, "tractor_0").actions.clear()
+    run_until(sim, lambda: sim.pose("tractor_0")[1] > 10, 40)
+
+
 @pytest.mark.parametrize(("caution", "walked"), [(0, 4), (1, 0)])
 def test_caution_makes_a_visitor_wait_for_a_robot(caution, walked, caplog):
     sim = visitor_going((0, -30, 0), (20, -30), caution=caution)
