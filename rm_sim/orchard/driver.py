@@ -16,6 +16,7 @@ from rm_sim.orchard.steering import Steering
 
 PERSON_MARGIN, OTHER_MARGIN = 0.6, 0.3
 LOOKAHEAD = 0.5  # seconds
+CRAWL = 0.1  # m/s or rad/s; a wedged body trembles below this
 LONGEST_DETOUR = 25.0  # extra metres; going right round a row would be against the traffic
 PATIENCE_WITH_MOVERS = 8.0
 DESPERATE_AFTER = 40.0  # then any detour will do
@@ -50,7 +51,7 @@ class Driver:
         self.is_giving_way = blocker is not None
         stalled = self._progress.stalled_for(pose, now)
         is_desperate = self._headway.stalled_for(pose, now) > DESPERATE_AFTER
-        is_moving = blocker is not None and math.hypot(blocker.vx, blocker.vy) > 0.1
+        is_moving = blocker is not None and math.hypot(blocker.vx, blocker.vy) > CRAWL
         patience = PATIENCE_WITH_MOVERS if is_moving else 1.5 if blocker else 5.0
         if stalled > patience and now >= self._retry_at:
             self._retry_at = now + self.random.uniform(2, 4)
@@ -83,7 +84,7 @@ class Driver:
         for body in around:
             outline, margin = body.outline, _margin(body)
             gap = gap_between(chassis.at(*pose), outline)[0]
-            if body.person and gap < margin and any((body.vx, body.vy, body.wz)):
+            if body.person and gap < margin and _is_moving(body):
                 return body
             for move in ((vx * step, 0.0, wz * step), (vx * LOOKAHEAD, 0.0, 0.0)):
                 later = gap_between(chassis.at(*compose(pose, move)), outline)[0]
@@ -114,6 +115,10 @@ class Driver:
             self._manoeuvre = free[self.random.integers(len(free))]
             self._manoeuvre_until = self._retry_at = now + self.random.uniform(1, 3)
             self._path = []
+
+
+def _is_moving(body: Neighbour) -> bool:
+    return max(math.hypot(body.vx, body.vy), abs(body.wz)) > CRAWL
 
 
 def _margin(body: Neighbour) -> float:

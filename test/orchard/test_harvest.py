@@ -102,6 +102,6 @@ def test_a_robot_stands_still_while_a_person_turns_close_behind_it():
     run_until(sim, lambda: sim.pose("picker_0")[1] > 10, 20)
 
 
-@pytest.mark.parametrize(("seed", "rows"), [(0, 2), (1, 5), (53, 10), (3, 13)])
+@pytest.mark.parametrize(("seed", "rows"), [(0, 2), (1, 5), (53, 10), (3, 13), (113, 7)])
 def test_nobody_overlaps_sticks_or_deadlocks_and_fruit_is_conserved(seed, rows):
     assert problems(seed, rows, minutes=5)[0] == []
