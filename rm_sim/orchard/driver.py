@@ -84,7 +84,7 @@ class Driver:
         for body in around:
             outline, margin = body.outline, _margin(body)
             gap = gap_between(chassis.at(*pose), outline)[0]
-            if body.person and gap < margin and _is_moving(body):
+            if body.person and gap < margin and _moves_or_turns(body):
                 return body
             for move in ((vx * step, 0.0, wz * step), (vx * LOOKAHEAD, 0.0, 0.0)):
                 later = gap_between(chassis.at(*compose(pose, move)), outline)[0]
@@ -117,7 +117,7 @@ class Driver:
             self._path = []
 
 
-def _is_moving(body: Neighbour) -> bool:
+def _moves_or_turns(body: Neighbour) -> bool:
     return max(math.hypot(body.vx, body.vy), abs(body.wz)) > CRAWL
 
 
