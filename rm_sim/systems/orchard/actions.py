@@ -2,6 +2,7 @@
 """The actions that an entity's action stack can hold."""
 
 from collections.abc import Sequence
+from math import dist
 from typing import Any
 
 import cython
@@ -20,6 +21,7 @@ ARRIVED = cython.declare(cython.double, 0.1)  # m
 REPLAN_PERIOD = cython.declare(cython.double, 1.0)  # s
 LOOKAHEAD = cython.declare(cython.double, 1.5)  # m
 GIVE_UP_AFTER = cython.declare(cython.double, 10.0)  # s
+NEAR_GOAL = cython.declare(cython.double, 3.0)  # m, beyond the body's reach
 
 
 class Situation:
@@ -150,15 +152,20 @@ class FindWay(Action):
     destination: Point
     path: list[Point]
     planned_at: float
+    time_near_goal: float
     progress: Progress
 
     def __init__(self, x: float, y: float) -> None:
         self.destination, self.path = (x, y), []
         self.planned_at, self.progress = -INFINITY, Progress(3.0)
+        self.time_near_goal = 0.0
 
     @cython.cfunc
     def perform(self, now: Situation) -> object:
-        if self.progress.stalled_for(now.pose, now.time) > GIVE_UP_AFTER:
+        # Circling a goal on which somebody stands looks like progress.
+        if dist(now.pose[:2], self.destination) < now.steering.reach + NEAR_GOAL:
+            self.time_near_goal += now.steering.step
+        if max(self.progress.stalled_for(now.pose, now.time), self.time_near_goal) > GIVE_UP_AFTER:
             return None
         if self.planned_at == -INFINITY or (
             now.time >= self.planned_at + REPLAN_PERIOD and self._is_something_ahead(now)

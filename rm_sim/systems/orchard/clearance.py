@@ -91,7 +91,10 @@ class Surroundings:
     def update(self, now: float, pose: Pose, scan: Any) -> None:
         """Take in this tick's pose, and its scan unless no body is within `notable_gap`."""
         own, near = cython.address(self.own), self.near
+        last_x, last_y, last_yaw = own.x, own.y, self.yaw
         own.x, own.y, self.yaw = pose
+        if own.x != last_x or own.y != last_y or self.yaw != last_yaw:
+            self.moved_x, self.moved_y = own.x - last_x, own.y - last_y
         own.cos, own.sin = cos(self.yaw), sin(self.yaw)
         kept: cython.int = 0
         index: cython.int
@@ -148,6 +151,8 @@ class Surroundings:
             other = shape_of(robot)
             if _closes_in(self.own, distance, turn, cython.address(other), STOPPING_GAP):
                 return False
+            if self._slides_towards(distance, cython.address(other)):
+                return False
         return True
 
     def things_in(self, scan: LaserScan) -> list[Shape]:
@@ -164,6 +169,16 @@ class Surroundings:
                 if _is_unexplained(self.planner, x, y):
                     things.append(Shape(x, y, radius=0.3))
         return things
+
+    def _slides_towards(self, distance: float, robot: ShapePointer) -> cython.bint:
+        """Return whether the last move, if repeated, closes in. A wall deflects it sideways."""
+        own, moved = self.own, sqrt(self.moved_x * self.moved_x + self.moved_y * self.moved_y)
+        is_same_way: cython.bint = distance * (self.moved_x * own.cos + self.moved_y * own.sin) > 0
+        if not is_same_way or moved > 2 * fabs(distance):  # so long a move was a teleport
+            return False
+        before = gap(cython.address(own), robot).distance
+        own.x, own.y = own.x + self.moved_x, own.y + self.moved_y
+        return gap(cython.address(own), robot).distance < min(STOPPING_GAP, before - 1e-9)
 
     def _store(self, index: cython.int, x: float, y: float, time: float) -> cython.void:
         self.xs[index], self.ys[index], self.times[index] = x, y, time

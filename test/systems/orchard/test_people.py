@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from rm_sim.systems.orchard.actions import GotoYX
+from rm_sim.systems.orchard.actions import FindWay, GotoYX, MoveForward
 from support import sims
 from support.orchards import NOBODY, actor, orchard, run_until
 
@@ -105,6 +105,31 @@ def test_a_tractor_that_backs_into_a_rock_finds_a_way_round_it():
     sim.teleport("tractor_0", 19.4, -6.5, -math.pi / 2)  # too near the row at x = 16 to turn
     actor(sim, "tractor_0").actions.clear()
     run_until(sim, lambda: sim.pose("tractor_0")[1] > 10, 40)
+
+
+@pytest.mark.parametrize("way", [1, -1], ids=["forwards", "backwards"])
+def test_a_tractor_that_slides_along_a_wall_keeps_its_distance_from_a_robot(way):
+    sim, travel = orchard(tractors=1), 2.17
+    sim.teleport("tractor_0", 28.4, 47.8, travel if way > 0 else travel - math.pi)
+    corner_x, corner_y = 26.4, 47.1  # the robot's north-east corner, which faces the tractor's side
+    robot = announce(sim, "tractor_0", corner_x - 2.35 / 2, corner_y - 2.5 / 2)
+    actor(sim, "tractor_0").actions = [MoveForward(3 * way)]
+    run_until(sim, lambda: sim.time > 1.4, 2, robot)
+    x, y, _ = sim.pose("tractor_0")
+    gap = (corner_y - y) * math.cos(travel) - (corner_x - x) * math.sin(travel) - 2.5 / 2
+    assert 0.35 <= gap < 0.45
+
+
+@pytest.mark.parametrize("bearing", range(6))
+def test_a_tractor_drops_a_goal_on_which_somebody_stands(bearing):
+    sim, goal = orchard(tractors=1, visitors=1), (30, -30)
+    sim.teleport("visitor_0", *goal, 0)
+    sim.teleport("tractor_0", 30 + 8 * math.cos(bearing), -30 + 8 * math.sin(bearing), 0)
+    action = FindWay(*goal)
+    tractor = actor(sim, "tractor_0")
+    tractor.actions = [action]
+    # The 8 m and a half turn take under 8 s, and it then tries for 10 s.
+    run_until(sim, lambda: action not in tractor.actions, 18, lambda: sim.command("visitor_0"))
 
 
 @pytest.mark.parametrize(("caution", "walked"), [(0, 4), (1, 0)])
