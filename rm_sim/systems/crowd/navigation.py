@@ -18,9 +18,9 @@ from rm_sim.systems.crowd.settings import VisitorSettings
 
 COMFORT = 0.3  # m, which a path keeps between the body and what it passes, if it can
 EXACTLY = 0.02  # m, the tolerance of a place at which a person stops
-PERSON_MARGIN = 0.03  # m, which a path keeps from a standing person
-ROBOT_MARGIN = 0.1  # m, which it keeps from a parked robot
-TIGHT_ROBOT_MARGIN = 0.02  # m, if that leaves no way
+PERSON_CLEARANCE = 0.03  # m, which a path keeps from a standing person
+ROBOT_CLEARANCE = 0.1  # m, which it keeps from a parked robot
+TIGHT_ROBOT_CLEARANCE = 0.02  # m, if that leaves no way
 LONGEST_DETOUR = 6.0  # extra metres for which a person leaves a queue
 RECOVERY_TIME = 3.0  # s, for which the default model stands in for social forces
 STALLS_FORGOTTEN_AFTER = 10.0  # s
@@ -130,12 +130,7 @@ class Navigator:
         """Plan round the standing robots. If they shut the only way, wait or wander elsewhere."""
         assert self.goal is not None
         walker = self.pedestrian
-        parked = [grown(shape, ROBOT_MARGIN) for shape in self._parked.values()]
-        path, walker.squeezes = self.route(now, self.goal, parked), False
-        if parked and not self._leads_to_goal(path, parked):
-            is_needed = not self._wanders or now.time < self._shut_in_until
-            path = self._squeeze(now, self.goal) if is_needed else []
-            walker.squeezes = bool(path)
+        path, walker.squeezes = self._way_past_parked(now, self.goal)
         if not path and self._wanders:  # waiting would only crowd the place
             self.stand()
             return
@@ -145,16 +140,24 @@ class Navigator:
             walker.detours_from = now.time + 2.0
         walker.follow(path, self._tolerance, self._tolerance == EXACTLY)
 
-    def _squeeze(self, now: Moment, goal: Point) -> list[Point]:
-        """Find a way that leads close by the parked robots, if there is one."""
-        parked = [grown(shape, TIGHT_ROBOT_MARGIN) for shape in self._parked.values()]
+    def _way_past_parked(self, now: Moment, goal: Point) -> tuple[list[Point], bool]:
+        """Return a path, which is empty if there is none, and whether it is a tight squeeze."""
+        parked = self._parked_shapes(ROBOT_CLEARANCE)
         path = self.route(now, goal, parked)
-        if not self._leads_to_goal(
-            path, parked
-        ):  # the usual grid may miss a gap that only just fits
+        if not parked or self._leads_to_goal(path, parked):
+            return path, False
+        if self._wanders and now.time >= self._shut_in_until:  # any other goal will do
+            return [], False
+        parked = self._parked_shapes(TIGHT_ROBOT_CLEARANCE)
+        path = self.route(now, goal, parked)
+        if not self._leads_to_goal(path, parked):
+            # The usual grid may miss a gap that only just fits.
             path = self.floor.fine_route(now.position, goal, self.radius + MARGIN, parked)
             path += self.route(now._replace(pose=(*path[-1], 0.0)), goal, parked)
-        return path if self._leads_to_goal(path, parked) else []
+        return (path, True) if self._leads_to_goal(path, parked) else ([], False)
+
+    def _parked_shapes(self, clearance: float) -> list[Shape]:
+        return [grown(shape, clearance) for shape in self._parked.values()]
 
     def _leads_to_goal(self, path: Sequence[Point], avoided: Sequence[Shape]) -> bool:
         """A path may end beside a body that stands on the goal."""
@@ -232,7 +235,7 @@ class Navigator:
 
     def _walk_off(self, now: Moment, around: Sequence[Neighbour], within: float) -> bool:
         """Walk to the farthest of a few random places, and return whether the way there is free."""
-        avoid = [_with_margin(body) for body in around]
+        avoid = [_with_clearance(body) for body in around]
         paths = [self.route(now, place, avoid) for place in self._places(now, within)]
         path = max(paths, key=lambda path: math.dist(path[-1], now.position))
         self._retreat(now, path, True)
@@ -252,10 +255,12 @@ class Navigator:
 
     def _go_round_people(self, now: Moment) -> bool:
         assert self.goal is not None
-        people = [_with_margin(body) for body in now.around() if body.person and _is_standing(body)]
+        people = [
+            _with_clearance(body) for body in now.around() if body.person and _is_standing(body)
+        ]
         if not people:
             return False
-        avoid = [*people, *(grown(shape, ROBOT_MARGIN) for shape in self._parked.values())]
+        avoid = [*people, *self._parked_shapes(ROBOT_CLEARANCE)]
         path, direct = self.route(now, self.goal, avoid), self.route(now, self.goal)
         extra = _length([now.position, *path]) - _length([now.position, *direct])
         if not self._leads_to_goal(path, avoid) or extra > LONGEST_DETOUR * self._stalls:
@@ -288,13 +293,13 @@ class Navigator:
         return gap < 0.4 and away_x * math.cos(now.pose[2]) + away_y * math.sin(now.pose[2]) < -0.2
 
 
-def _with_margin(body: Neighbour) -> Shape:
+def _with_clearance(body: Neighbour) -> Shape:
     """A path must leave the room that the walking model insists on, or it leads into a wedge."""
-    return grown(body.shape, PERSON_MARGIN if body.person else ROBOT_MARGIN)
+    return grown(body.shape, PERSON_CLEARANCE if body.person else ROBOT_CLEARANCE)
 
 
 def _robots_near(now: Moment) -> list[Shape]:
-    return [_with_margin(body) for body in now.around() if not body.person]
+    return [_with_clearance(body) for body in now.around() if not body.person]
 
 
 def _is_standing(body: Neighbour) -> bool:
