@@ -26,7 +26,10 @@ ROBOTS = {
     ],
     "expect": [{"max_contacts": 0}],
 }
-SCENARIOS = {"robots": ROBOTS, **{name: name for name in ("full", "chase", "wirings")}}
+# Beside obstacles as small as a fine map's cells, the metrics remember their last search.
+SPECKLED = ROBOTS | {"obstacles": [{"at": [x, 0.5], "box": [0.01, 0.01]} for x in range(-3, 4)]}
+SCENARIOS = {"robots": ROBOTS, "speckled": SPECKLED}
+SCENARIOS |= {name: name for name in ("full", "chase", "wirings")}
 CONTINUE = """
 import pickle, sys
 sims = pickle.load(sys.stdin.buffer)

@@ -7,11 +7,9 @@ import numpy as np
 from cython.cimports.libc.math import INFINITY, atan2, exp, sqrt
 from cython.cimports.rm_sim.engine.geometry import gap, least_gap, point_gap
 from cython.cimports.rm_sim.engine.records import (
-    Addresses,
     BodyPointer,
     DoubleRows,
     Integers,
-    ShapePointer,
     Vector,
 )
 from cython.cimports.rm_sim.engine.space import Space
@@ -21,6 +19,8 @@ from cython.cimports.rm_sim.systems.safety.meter import (
     TallyPointer,
     band_of,
 )
+
+from rm_sim.engine.records import Records
 
 FOCUS_DISTANCE = cython.declare(cython.double, 1.5)  # m, ahead of each member of a group
 SPECKLE = cython.declare(cython.double, 0.02)  # m; a smaller obstacle is one cell of a fine map
@@ -38,7 +38,7 @@ class SocialMeter:
     roster: Roster
     members: DoubleRows  # for each member of a group: its row, its group and its weight there
     foci: DoubleRows
-    nearest: Addresses  # for each row, the obstacle that was nearest on the last step
+    nearest: Integers  # for each row, the obstacle that was nearest on the last step, or -1
     walls: DoubleRows  # for a row beside speckle: the offset and the normal of the wall it forms
     steps_to_search: Integers
 
@@ -47,12 +47,16 @@ class SocialMeter:
         self.space, self.roster = space, roster
         members = [(row, n, 1.0 / len(rows)) for n, rows in enumerate(groups) for row in rows]
         self.members, self.foci = np.reshape(members, (-1, 3)), np.zeros((len(groups), 2))
-        self.nearest = np.zeros(space.count, np.uintp)
+        self.nearest = np.full(space.count, -1, np.intc)
         self.walls = np.zeros((space.count, 3))
         self.steps_to_search = np.zeros(space.count, np.intc)
 
-    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
-        return SocialMeter, self.arguments
+    def __reduce__(self) -> tuple[object, ...]:
+        state = np.array(self.nearest), np.array(self.walls), np.array(self.steps_to_search)
+        return SocialMeter, self.arguments, state
+
+    def __setstate__(self, state: tuple[Records, ...]) -> None:
+        self.nearest, self.walls, self.steps_to_search = [each.copy() for each in state]
 
     def measure(self) -> None:
         """Count the step that has just ended."""
@@ -87,19 +91,17 @@ class SocialMeter:
                 self.walls[row, 0] + self.walls[row, 1] * shape.x + self.walls[row, 2] * shape.y
             )
             return _force_at(nearest)
-        if self.nearest[row]:
-            nearest = min(
-                nearest, gap(shape, cython.cast(ShapePointer, self.nearest[row])).distance
-            )
+        fixed = cython.address(self.space.fixed[0])
+        if self.nearest[row] >= 0:
+            nearest = min(nearest, gap(shape, fixed + self.nearest[row]).distance)
         index: cython.int
         for index in range(self.space.gather(shape.x, shape.y, shape.reach + nearest, -1, False)):
             other = self.space.near[index]
             if least_gap(shape, other) < nearest and gap(shape, other).distance < nearest:
                 nearest = gap(shape, other).distance
-                self.nearest[row] = cython.cast(cython.size_t, other)
-        found = cython.cast(ShapePointer, self.nearest[row])
-        if found != cython.NULL and found.reach < SPECKLE:
-            away = gap(shape, found)
+                self.nearest[row] = other - fixed
+        if self.nearest[row] >= 0 and fixed[self.nearest[row]].reach < SPECKLE:
+            away = gap(shape, fixed + self.nearest[row])
             self.steps_to_search[row] = SEARCH_PERIOD
             self.walls[row, 1], self.walls[row, 2] = away.x, away.y
             self.walls[row, 0] = away.distance - away.x * shape.x - away.y * shape.y
