@@ -61,7 +61,7 @@ def _random_pose(world: World, body: Body, area: Area) -> Pose | None:
 
 def _is_shut_in(world: World, body: Body, x: float, y: float) -> bool:
     """Return whether parked robots would keep a person in a corner."""
-    if not (body.is_person and body.chassis.radius and world.has_had_robots):
+    if not (body.is_person and body.chassis.radius and world.space.watched):
         return False
     records = world.space.bodies
     shapes = records["shape"]

@@ -17,6 +17,7 @@ from rm_sim.core.sensors import BUMPER, body_sensors
 from rm_sim.core.stepping import command_bodies, packed_poses
 from rm_sim.core.system import AnySystem, System
 from rm_sim.core.world import World, hint
+from rm_sim.engine import movement
 from rm_sim.engine.records import Area, Records
 from rm_sim.engine.sha256 import Sha256
 from rm_sim.errors import ScenarioError
@@ -72,7 +73,7 @@ class RunningWorld(World):
         """The one system that has work in each step, if nothing else has but the bodies' moves."""
         hooked = self._with_state + self._with_on_outputs
         working = {s.section: s for s in hooked + self._with_before_move + self._with_after_move}
-        is_plain = self.sampler.is_idle and not self.space.bodies["watched"].any()
+        is_plain = self.sampler.is_idle and not self.space.watched
         return working.popitem()[1] if len(working) == 1 and is_plain else None
 
     def is_finished(self) -> bool | None:
@@ -128,7 +129,7 @@ class RunningWorld(World):
         for system in self._with_before_move:
             system.before_move(self, in_control)
         self.sampler.before_move()
-        self.space.advance(self.step)
+        movement.advance(self.space, self.step)
         self.contacts.update()
         if self.contacts.begun:
             self._log_collisions()
@@ -157,7 +158,6 @@ class RunningWorld(World):
         self.rows.append(body)
         if body.is_robot or body.controller:
             self.space.watch(body.row)
-            self.has_had_robots = True
         self.sampler.add(body)
         self.sensors.update((sensor.topic.name, sensor) for sensor in sensors)
         for system in self.systems:

@@ -8,6 +8,7 @@ from typing import Any
 import cython
 from cython.cimports.cpython.bytes import PyBytes_FromStringAndSize
 from cython.cimports.cpython.exc import PyErr_CheckSignals
+from cython.cimports.rm_sim.engine.movement import advance
 from cython.cimports.rm_sim.engine.space import Space
 
 from rm_sim.core.body import Body
@@ -57,9 +58,9 @@ def packed_poses(space: Space) -> bytes:
 class CompiledSteps:
     """Steps a `RunningWorld` in which one system does all that happens, with compiled actors.
 
-    That system subclasses this. Each step leaves the world as `advance` and `LocalActors.act`
-    would have, so the two kinds of step may alternate. The subclass's methods must run no
-    interpreted code, which is why Ctrl-C cannot land within a step.
+    That system subclasses this. Each step leaves the world as `RunningWorld.advance` and
+    `LocalActors.act` would have, so the two kinds of step may alternate. The subclass's methods
+    must run no interpreted code, which is why Ctrl-C cannot land within a step.
     """
 
     def __init__(self, world: Any) -> None:
@@ -104,7 +105,7 @@ class CompiledSteps:
         step, number = world.step, number + 1
         time = number * step
         self.before_move()
-        self.space.advance(step)
+        advance(self.space, step)
         self.after_move(time)
         tick = new_record(Tick, (number, time, serial + 1, resets, roster, ()))
         world.tick = world.completed_tick = tick

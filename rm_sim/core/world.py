@@ -176,7 +176,6 @@ class World:
         self.scan_plan: tuple[int, Callable[[World], dict[str, Records]] | None] = 0, None
         self.absent: set[str] = set()  # actors that were dropped because they did not answer
         self.taken_over: dict[str, float] = {}  # bodies that commands drive, and until when
-        self.has_had_robots = False
         self.next_number: dict[str, int] = {}
         self._initial_names: set[str] = set()
         self._earliest_release = math.inf

@@ -1,6 +1,6 @@
 # Trigonometry for the hot loops. libm's is several times slower, as it branches on the angle.
 
-from libc.math cimport M_PI, copysign, fabs, rint, sin
+from libc.math cimport M_PI, atan2, copysign, cos, fabs, rint, sin
 
 from rm_sim.engine.bounds cimport larger, smaller
 from rm_sim.engine.records cimport Heading
@@ -31,6 +31,12 @@ cdef inline Heading heading(double angle) noexcept nogil:
     cdef double half_sin = 2 * quarter * (1 - 2 * eighth * eighth)
     cdef double half_cos = 1 - 2 * quarter * quarter
     return Heading(1 - 2 * half_sin * half_sin, 2 * half_sin * half_cos)
+
+
+cdef inline double through_quaternion(double yaw) noexcept nogil:
+    """Return a yaw as a subscriber would read it from a message, to the last bit."""
+    cdef double z = sin(yaw / 2), w = cos(yaw / 2)
+    return atan2(2 * w * z, w * w - z * z)
 
 
 cdef inline double rough_bearing(double x, double y) noexcept nogil:

@@ -1,5 +1,7 @@
 # Compilers often turn min and max into branches, which random play makes unpredictable.
 
+from libc.math cimport fabs
+
 cdef extern from *:
     """
     #ifdef __SSE2__
@@ -17,3 +19,8 @@ cdef extern from *:
 
 cdef inline double clamp(double value, double limit) noexcept nogil:
     return larger(-limit, smaller(limit, value))
+
+
+cdef inline double length_at_most(double x, double y) noexcept nogil:
+    """Return up to 9% more than the length of a vector, without a square root."""
+    return larger(fabs(x), fabs(y)) + 0.4143 * smaller(fabs(x), fabs(y))

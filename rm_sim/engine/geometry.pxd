@@ -30,6 +30,11 @@ cdef inline double disc_distance(CShape* disc, CShape* shape) noexcept nogil:
     return sqrt(past_x * past_x + past_y * past_y) + inside - shape.radius - disc.radius
 
 
+cdef inline double distance_between(CShape* a, CShape* b) noexcept nogil:
+    """Return the distance that `gap` gives, by the quicker way where there is one."""
+    return disc_distance(a, b) if a.radius > 0 and b.edge_count == 0 else gap(a, b).distance
+
+
 # These sift the candidates in every hot loop. Their answers are hard to predict, so they use
 # & rather than `and`, which would branch.
 

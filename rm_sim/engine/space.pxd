@@ -1,9 +1,9 @@
 cimport cython
 
 from rm_sim.engine.grid cimport PointGrid, ShapeGrid
-from rm_sim.engine.records cimport (
-    Addresses, Bodies, Body, CShape, DoubleRows, Integers, Shapes, Stops
-)
+from rm_sim.engine.records cimport Addresses, Bodies, Body, CShape, DoubleRows, Integers, Shapes
+
+cdef double LOOK_AHEAD
 
 
 # What earlier searches around a body found, which holds until something has moved far enough.
@@ -27,6 +27,7 @@ ctypedef NearestFixed[::1] NearestFixedArray
 cdef class Space:
     cdef readonly object bodies
     cdef readonly dict touches
+    cdef readonly int watched
     cdef object area, storage
     cdef Shapes fixed
     cdef Bodies rows
@@ -40,7 +41,6 @@ cdef class Space:
     cdef Bodies starts
     cdef DoubleRows lost
     cdef double widest
-    cdef int watched
     cdef Addresses addresses
     cdef CShape** near
 
@@ -49,19 +49,8 @@ cdef class Space:
         self, double x, double y, double distance, int skip, bint bodies, int* found, CShape** near
     ) noexcept nogil
     cdef bint is_clear(self, double x, double y, double dx, double dy) noexcept
-    cdef void gaps_to_fixed(self, int* rows, double* limits, int count) noexcept
     cdef int row_of(self, CShape* shape) noexcept
+    cdef int overlap(self, CShape* shape, int skip, bint bodies) noexcept
+    cdef void refile(self, int first, int count) noexcept
     cdef Body* _body(self, int row) except NULL
-    cdef double _search_fixed(self, int row, double limit) noexcept
-    cdef int _divide(self, double step, double farthest, double shifted) noexcept
-    cdef bint _look_at_fixed(self, int row, double step) noexcept
-    cdef bint _look_at_bodies(self, int row, double step, double farthest) noexcept
-    cdef void _require_parts(self, int row, bint other_moves, double step) noexcept
-    cdef int _move_in_parts(self, double step, int count) except -1
-    cdef int _move(self, int row, double step, int part, int parts) except -1
-    cdef int _report(self, int row, Body* body, CShape* shape, int count, double share) except -1
-    cdef void _sort_near(self, int count) noexcept
-    cdef void _wrap(self, int row, Body* before) noexcept
-    cdef int _overlap(self, CShape* shape, int skip, bint bodies) noexcept
     cdef void _enter(self, int row) noexcept
-    cdef void _refile(self, int first, int count) noexcept

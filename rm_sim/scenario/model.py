@@ -1,6 +1,5 @@
 """A scenario that has been read and validated."""
 
-import hashlib
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
@@ -9,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from rm_sim.engine.occupancy import OccupancyMap
+from rm_sim.engine.seeding import digest_of
 from rm_sim.errors import ScenarioError
 from rm_sim.scenario import variation
 from rm_sim.scenario.common import CommonSettings, PackedMap, WorldSettings
@@ -59,7 +59,7 @@ class Scenario(Document):
 
     def with_seed(self, seed: int) -> "Scenario":
         """Return a copy that has another seed, and that seed's values for the keys of `vary`."""
-        seeded = replace(self, data=self.data | {"seed": _checked_seed(seed)})
+        seeded = replace(self, data=self.data | {"seed": checked_seed(seed)})
         return replace(self, data=variation.draw(seeded, seeded.random))
 
     def random(self, name: str) -> np.random.Generator:
@@ -67,19 +67,15 @@ class Scenario(Document):
 
         Each name has its own stream, so one actor's draws never change another's.
         """
-        return np.random.Generator(self.random_bits(name))
+        return np.random.default_rng(int.from_bytes(self.digest(name), "little"))
 
-    def random_bits(self, name: str, seed: int | None = None) -> np.random.BitGenerator:
-        """Make the source of the generator that `random` makes, or would with another seed."""
-        return np.random.PCG64(np.frombuffer(self.digest(name, seed), "<u4"))
-
-    def digest(self, name: str, seed: int | None = None) -> bytes:
+    def digest(self, name: str) -> bytes:
         """Hash the seed and a name, as `random` does."""
-        seed = self.seed if seed is None else _checked_seed(seed)
-        return hashlib.sha256(f"{seed}/{name}".encode()).digest()
+        return digest_of(self.seed, name)
 
 
-def _checked_seed(seed: int) -> int:
+def checked_seed(seed: int) -> int:
+    """Return a user's seed as an int, or raise ScenarioError."""
     if not isinstance(seed, int | np.integer) or seed < 0:
         raise ScenarioError(f"seed: expected a whole number, at least 0, got {seed!r}")
     return int(seed)

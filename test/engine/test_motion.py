@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 import rm_sim
+from rm_sim.engine.movement import advance
 from rm_sim.engine.records import Area, Chassis, Shape, pack
 from rm_sim.engine.space import Space
 from support import shapes
@@ -32,7 +33,7 @@ def test_any_stride_agrees_with_plain_trigonometry():
         space.add(Chassis(0.4, 0.3, max_speed=9, max_side_speed=9, max_turn_rate=20), (0, 0, yaw))
         space.command(0, vx, vy, wz)
         for _ in range(2):  # the second starts from the heading that the first worked out
-            space.advance(1.0)
+            advance(space, 1.0)
         place = complex(vx, vy) * (np.exp(1j * (yaw + 2 * wz)) - np.exp(1j * yaw)) / (1j * wz)
         expected = place.real, place.imag, math.remainder(yaw + 2 * wz, math.tau)
         assert space.state(0)[:3] == pytest.approx(expected, abs=1e-12)
@@ -82,7 +83,7 @@ def test_bodies_never_overlap_or_escape(seed, step):
     for _ in range(60):
         for row in range(8):
             space.command(row, *random.uniform(-8, 8, 3))
-        space.advance(step)
+        advance(space, step)
         bodies = [each.at(*pose) for each, pose in zip(chassis, space.poses(), strict=True)]
         pairs = [*combinations(bodies, 2), *((body, each) for body in bodies for each in fixed)]
         close = [(a, b) for a, b in pairs if math.dist(a[:2], b[:2]) < a.reach + b.reach]
@@ -97,7 +98,7 @@ def test_a_solid_body_does_not_wrap_into_another():
         space.add(Chassis(radius=0.4, wrap=area), (x, 5, 0))
     space.command(0, 1, 0, 0)
     for _ in range(20):
-        space.advance(0.1)
+        advance(space, 0.1)
     assert space.state(0)[0] > 9.8
 
 
@@ -115,7 +116,7 @@ def test_a_move_is_cut_short_exactly_when_small_steps_would_touch():
         space.add(Chassis(*mover[3:6], max_speed=99, max_side_speed=99), mover[:3])
         cos, sin = math.cos(mover.yaw), math.sin(mover.yaw)
         space.command(0, way[0] * cos + way[1] * sin, way[1] * cos - way[0] * sin, 0)
-        space.advance(1.0)
+        advance(space, 1.0)
         assert (math.dist(space.state(0)[:2], mover[:2] + way) > 1e-9) == is_blocked
         touched += is_blocked
     assert touched > 15

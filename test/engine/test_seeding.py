@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from rm_sim.engine.seeding import quick_generator
+from rm_sim.engine.seeding import first_word, quick_generator
 
 
 @settings(derandomize=True, database=None, deadline=None)
@@ -11,5 +11,7 @@ from rm_sim.engine.seeding import quick_generator
 @example(2**224 - 1)
 @example(2**200)
 def test_it_gives_the_numbers_of_numpys_own_seeding(seed):
-    quick = quick_generator(seed.to_bytes(32, "little"))
+    digest = seed.to_bytes(32, "little")
+    quick = quick_generator(digest)
     assert quick.normal(size=4).tolist() == np.random.default_rng(seed).normal(size=4).tolist()
+    assert first_word(digest) == np.random.PCG64(seed).random_raw()

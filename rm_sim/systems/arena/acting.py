@@ -9,8 +9,8 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 import cython
-from cython.cimports.libc.math import atan2, cos, sin
 from cython.cimports.rm_sim.core.stepping import CompiledSteps
+from cython.cimports.rm_sim.engine.angles import through_quaternion
 from cython.cimports.rm_sim.systems.arena.battle import Battle
 from cython.cimports.rm_sim.systems.arena.bots.records import MemoryPointer
 from cython.cimports.rm_sim.systems.arena.bots.strategy import Strategy
@@ -18,7 +18,6 @@ from cython.cimports.rm_sim.systems.arena.judge import (
     Judge,
     cell_numbers,
     info_message,
-    judge_fight,
     read_report,
     report_of,
 )
@@ -31,6 +30,7 @@ from cython.cimports.rm_sim.systems.arena.records import (
     SightPointer,
     View,
 )
+from cython.cimports.rm_sim.systems.arena.scoring import judge_fight
 
 from rm_sim.core.actor_runner import ActorRunner
 from rm_sim.core.protocol import STOP, ActorOutput, Publication, new_record
@@ -81,10 +81,8 @@ class Decision:
 
     @cython.cfunc
     def _pose(self, robot: cython.int) -> object:
-        """The yaw passes through a quaternion, as it does on the way to the referee's node."""
         x, y, yaw = self.poses[3 * robot], self.poses[3 * robot + 1], self.poses[3 * robot + 2]
-        qz, qw = sin(yaw / 2), cos(yaw / 2)
-        return new_record(RobotPose, (x, y, atan2(2 * qw * qz, qw * qw - qz * qz)))
+        return new_record(RobotPose, (x, y, through_quaternion(yaw)))
 
 
 @cython.final

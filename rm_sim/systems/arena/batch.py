@@ -34,7 +34,7 @@ from cython.cimports.rm_sim.systems.arena.encoding import (
     encode_view,
     reward,
 )
-from cython.cimports.rm_sim.systems.arena.judge import begin_match, info_message, judge_fight
+from cython.cimports.rm_sim.systems.arena.judge import info_message
 from cython.cimports.rm_sim.systems.arena.layout import Arena
 from cython.cimports.rm_sim.systems.arena.records import (
     OBSERVED,
@@ -56,6 +56,7 @@ from cython.cimports.rm_sim.systems.arena.records import (
     View,
     prefetch,
 )
+from cython.cimports.rm_sim.systems.arena.scoring import begin_match, judge_fight
 from cython.cimports.rm_sim.systems.arena.senses import look, remember, sight_message, view_of
 
 from rm_sim.engine.records import Pose, Records

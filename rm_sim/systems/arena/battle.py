@@ -16,7 +16,7 @@ from cython.cimports.rm_sim.systems.arena.combat import (
     begin_fight,
     fight_state,
 )
-from cython.cimports.rm_sim.systems.arena.judge import Judge, judge_fight, read_report
+from cython.cimports.rm_sim.systems.arena.judge import Judge, read_report
 from cython.cimports.rm_sim.systems.arena.layout import Arena
 from cython.cimports.rm_sim.systems.arena.records import (
     CharPointer,
@@ -27,6 +27,7 @@ from cython.cimports.rm_sim.systems.arena.records import (
     View,
     ViewPointer,
 )
+from cython.cimports.rm_sim.systems.arena.scoring import judge_fight
 from cython.cimports.rm_sim.systems.arena.senses import look, remember, sight_message, view_of
 
 from rm_sim.core.events import Detail, Event, EventLog

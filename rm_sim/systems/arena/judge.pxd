@@ -1,8 +1,7 @@
 cimport cython
 
-from rm_sim.engine.records cimport Body
 from rm_sim.systems.arena.layout cimport Arena
-from rm_sim.systems.arena.records cimport Fight, Layout, Rules, Score
+from rm_sim.systems.arena.records cimport Score
 
 
 @cython.final
@@ -13,8 +12,6 @@ cdef class Judge:
     cpdef restore(self, object report)
 
 
-cdef void begin_match(Score* score, Rules* rules) noexcept nogil
-cdef void judge_fight(Score* score, Fight* fight, Layout* layout, Body* robots) noexcept nogil
 cdef object info_message(Score* score, Arena arena, tuple poses)
 cdef tuple cell_numbers(Score* score)
 cdef object report_of(Score* score)

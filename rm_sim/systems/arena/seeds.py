@@ -2,29 +2,27 @@
 
 import numpy as np
 
-from rm_sim.scenario.model import Scenario
+from rm_sim.engine.seeding import digest_of, first_word
 from rm_sim.systems.arena.messages import REFEREE
+
+_SPARE_BITS = 12  # of 64; a double holds the other 52 exactly
 
 
 def kernel_seed(random: np.random.Generator) -> float:
-    """Draw a seed that a double holds exactly."""
-    return _seed_from(random.bit_generator)
+    """Draw a seed for a kernel."""
+    return float(random.bit_generator.random_raw() >> _SPARE_BITS)
 
 
-def first_seed(scenario: Scenario, name: str, seed: int | None = None) -> float:
-    """Return `kernel_seed(scenario.random(name))`, or that of another seed, in half the time."""
-    return _seed_from(scenario.random_bits(name, seed))
+def first_seed(seed: int, name: str) -> float:
+    """Return `kernel_seed(scenario.random(name))` for a scenario's seed, but far more quickly."""
+    return float(first_word(digest_of(seed, name)) >> _SPARE_BITS)
 
 
-def referee_seed(scenario: Scenario, seed: int | None = None) -> float:
+def referee_seed(seed: int) -> float:
     """Return the seed of the cells' layouts."""
-    return first_seed(scenario, REFEREE, seed)
+    return first_seed(seed, REFEREE)
 
 
-def fight_seed(scenario: Scenario, match: int, seed: int | None = None) -> float:
+def fight_seed(seed: int, match: int) -> float:
     """Return the seed of the shots' spread and the sight's noise in one match of a run."""
-    return first_seed(scenario, f"fight/{match}", seed)
-
-
-def _seed_from(bits: np.random.BitGenerator) -> float:
-    return float(bits.random_raw() >> 12)
+    return first_seed(seed, f"fight/{match}")

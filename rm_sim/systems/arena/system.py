@@ -87,7 +87,7 @@ class ArenaSystem(System[ArenaSettings, ArenaState], SteppedInKernel):
 
     def make_actor(self, static: StaticWorld, spec: ActorSpec) -> AnyActor:
         if spec.name == REFEREE:
-            return Referee(self.field, referee_seed(self.scenario), spec.last_report)
+            return Referee(self.field, referee_seed(self.scenario.seed), spec.last_report)
         robot, random = ROBOTS.index(spec.name), self.scenario.random(spec.name)
         try:
             return Player(robot, self.settings.strategy(robot), self.field, random, self.on_turn)
@@ -125,7 +125,7 @@ class ArenaSystem(System[ArenaSettings, ArenaState], SteppedInKernel):
                 f"the arena's robots must be the first bodies, but the system "
                 f"{world.rows[0].spec.system} runs before it. Give that system an order above 0"
             )
-        self.judge = Judge(self.arena, referee_seed(self.scenario))
+        self.judge = Judge(self.arena, referee_seed(self.scenario.seed))
         self._begin_battle(world)
         world.add_sensor(Sensor(messages.EVENTS, self._combat_events))
 
@@ -235,7 +235,7 @@ class ArenaSystem(System[ArenaSettings, ArenaState], SteppedInKernel):
         return self.battle.events()
 
     def _begin_battle(self, world: World) -> None:
-        seed = fight_seed(self.scenario, self.judge.match)
+        seed = fight_seed(self.scenario.seed, self.judge.match)
         self.battle = Battle(self.arena, world.space, self.judge, seed)
 
     def _restart(self, world: World) -> None:

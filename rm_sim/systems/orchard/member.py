@@ -10,7 +10,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, cast
 
 import cython
-from cython.cimports.libc.math import atan2, cos, sin
+from cython.cimports.rm_sim.engine.angles import through_quaternion
 from cython.cimports.rm_sim.engine.geometry import gap, may_reach
 from cython.cimports.rm_sim.engine.space import Space
 from cython.cimports.rm_sim.systems.orchard.tracking import LatestValues
@@ -152,8 +152,7 @@ class _WorldSenses(Senses):
         if self.row >= 0:
             body = self.space._body(self.row)
             x, y = body.shape.x, body.shape.y
-            qz, qw = sin(body.yaw / 2), cos(body.yaw / 2)  # as on the topic
-            self.pose = x, y, atan2(2 * qw * qz, qw * qw - qz * qz)
+            self.pose = x, y, through_quaternion(body.yaw)
             self.is_inside = self.edges[0] < x < self.edges[2] and self.edges[1] < y < self.edges[3]
 
     @cython.ccall

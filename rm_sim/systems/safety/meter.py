@@ -12,6 +12,7 @@ from cython.cimports.libc.math import INFINITY, fabs, sqrt
 from cython.cimports.rm_sim.engine.bounds import larger, smaller
 from cython.cimports.rm_sim.engine.geometry import gap
 from cython.cimports.rm_sim.engine.motion import speed_of, sweep
+from cython.cimports.rm_sim.engine.nearest import gaps_to_fixed
 from cython.cimports.rm_sim.engine.records import BodyPointer
 from cython.cimports.rm_sim.engine.space import Space
 from cython.cimports.rm_sim.systems.safety.meter import TallyPointer
@@ -163,7 +164,7 @@ class Meter:
         for index in range(count):
             least = tallies[slots[index]].least_to_obstacles
             gaps[index] = larger(smaller(least, LOOKOUT), OBSTACLE_RANGE)
-        self.space.gaps_to_fixed(cython.address(self.roster.robots[first]), gaps, count)
+        gaps_to_fixed(self.space, cython.address(self.roster.robots[first]), gaps, count)
         for index in range(count):
             tally = tallies + slots[index]
             tally.to_obstacle = gaps[index]

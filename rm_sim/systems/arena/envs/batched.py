@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from rm_sim.errors import ScenarioError
+from rm_sim.scenario.model import checked_seed
 from rm_sim.systems.arena.bots.strategy import features_of
 from rm_sim.systems.arena.encoding import ACTION_SIZE, OBSERVATION_SIZE
 from rm_sim.systems.arena.envs.matches import (
@@ -35,7 +36,7 @@ class BatchedArena:
         Without a seed, the arenas take the next unused ones. The very first is random.
         """
         if seed is not None:
-            self._next_seed = self._matches.scenario.with_seed(seed).seed
+            self._next_seed = checked_seed(seed)
         self._matches.restart(self._take_seeds(list(range(self.count))))
         return self._matches.observations
 
@@ -50,7 +51,6 @@ class BatchedArena:
         matches = self._matches
         red, outcomes = matches.step(checked_actions(actions, (self.count, 4, ACTION_SIZE)))
         if ended := outcomes.nonzero()[0].tolist():
-            matches.expect(self._next_seed)
             matches.begin(self._take_seeds(ended))
         return matches.observations, red[:, None] * _SIGNS, winners(outcomes)
 

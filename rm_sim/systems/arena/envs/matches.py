@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 from rm_sim.core.loader import load_scenario
 from rm_sim.engine.records import BODY
 from rm_sim.errors import ScenarioError
+from rm_sim.scenario.model import checked_seed
 from rm_sim.systems.arena.batch import Batch
 from rm_sim.systems.arena.bots.compiled import compiled_strategy
 from rm_sim.systems.arena.encoding import ACTION_SIZE, OBSERVATION_SIZE
@@ -61,7 +62,6 @@ class Matches:
         ]
         self._compiled = [robot for robot in range(4) if teams[robot // 2]]
         self._in_python = {r: names[r] for r in range(4) if r not in self.players + self._compiled}
-        self._prepared: dict[int, list[float]] = {}
         self._bots: dict[int, dict[int, Player]] = {}  # by arena and robot
         starts = [self.field.chassis.record(*system.start_pose(robot)) for robot in range(4)]
         self.batch = Batch(system.arena, np.array(starts, BODY), self.count, *teams)
@@ -76,7 +76,7 @@ class Matches:
     def begin(self, seeds: Mapping[int, int]) -> None:
         """Start the match of a seed in each of some arenas, and overwrite their observations."""
         for index, seed in seeds.items():
-            numbers = self._prepared.pop(seed, None) or self._kernel_seeds(seed)
+            numbers = self._kernel_seeds(checked_seed(seed))
             self.batch.begin(index, numbers, self.observations.reshape(self.count, -1))
             if self._in_python:
                 scenario = self.scenario.with_seed(seed)
@@ -85,11 +85,6 @@ class Matches:
                     for robot, name in self._in_python.items()
                 }
                 self._run_bots(index)
-
-    def expect(self, seed: int) -> None:
-        """Prepare for the matches from this seed on. Many at once cost half as much each."""
-        if seed not in self._prepared:
-            self._prepared = {each: self._kernel_seeds(each) for each in range(seed, seed + 64)}
 
     def restart(self, seeds: Mapping[int, int]) -> None:
         """Do as `begin`, but leave alone the observations that were already handed out."""
@@ -111,10 +106,9 @@ class Matches:
         return rewards, outcomes
 
     def _kernel_seeds(self, seed: int) -> list[float]:
-        scenario = self.scenario
-        numbers = [referee_seed(scenario, seed), fight_seed(scenario, 1, seed), 0.0, 0.0, 0.0, 0.0]
+        numbers = [referee_seed(seed), fight_seed(seed, 1), 0.0, 0.0, 0.0, 0.0]
         for robot in self._compiled:
-            numbers[2 + robot] = first_seed(scenario, ROBOTS[robot], seed)
+            numbers[2 + robot] = first_seed(seed, ROBOTS[robot])
         return numbers
 
     def _run_bots(self, index: int) -> None:

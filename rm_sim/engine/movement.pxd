@@ -1,0 +1,3 @@
+from rm_sim.engine.space cimport Space
+
+cpdef advance(Space space, double step)

@@ -1,0 +1,327 @@
+# cython: boundscheck=False, wraparound=False, initializedcheck=False
+# cython: cdivision=True, infer_types=True
+"""Moves all the bodies of a space over one step, and reports what the watched ones meet."""
+
+import cython
+from cython.cimports.libc.math import INFINITY, fabs, floor
+from cython.cimports.rm_sim.engine.ackermann import roll, steer
+from cython.cimports.rm_sim.engine.bounds import length_at_most, smaller
+from cython.cimports.rm_sim.engine.contacts import contact_point, speed_along
+from cython.cimports.rm_sim.engine.geometry import disc_distance, distance_between, gap, least_gap
+from cython.cimports.rm_sim.engine.motion import (
+    SKIN,
+    accelerate,
+    apply_move,
+    glide,
+    is_cruising,
+    move_and_report,
+    plan_move,
+    speed_of,
+)
+from cython.cimports.rm_sim.engine.records import Body, BodyPointer, ShapePointer, Stops, Vector
+from cython.cimports.rm_sim.engine.space import LOOK_AHEAD, Space, SurroundingsPointer
+
+from rm_sim.engine.records import Touch
+
+TOLERANCE = cython.declare(cython.double, 0.005)  # how far from its true path a body may be tested
+MAX_PARTS = cython.declare(cython.int, 4096)
+
+
+def advance(space: Space, step: float) -> None:
+    """Move the bodies in row order, each against the others where they then stand.
+
+    Around a watched body that might touch something, the step is divided into small parts, so
+    that the bodies there move together. `touches` then holds what each watched body met.
+    """
+    row: cython.int
+    space.touches = {}
+    bodies, around = cython.address(space.rows[0]), cython.address(space.around[0])
+    parts, count = cython.address(space.parts[0]), space.count
+    farthest = shifted = 0.0  # the most that a solid body can move now, and did move last time
+    for row in range(count):
+        body = bodies + row
+        if body.max_curvature > 0:
+            steer(body, step)
+        elif not is_cruising(body):
+            accelerate(body, step)
+        parts[row] = 1
+        shift = _note_motion(body, around + row, step)
+        if body.solid:
+            farthest, shifted = max(farthest, around[row].travel), max(shifted, shift)
+    divided: cython.int = 0
+    if space.watched:
+        divided = _divide(space, step, farthest, shifted)
+        glide(bodies, parts, count, step)
+        space.refile(0, count)
+    for row in range(count):
+        if parts[row] == 1:
+            _move(space, row, step, 0, 1)
+    _move_in_parts(space, step, divided)
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def _divide(space: Space, step: float, farthest: float, shifted: float) -> cython.int:
+    """Choose the number of parts of each body's step, which is 0 if nothing is in its way.
+
+    List the bodies that have several parts in `divided`, and return how many there are.
+    """
+    bodies, around = cython.address(space.rows[0]), cython.address(space.around[0])
+    parts = cython.address(space.parts[0])
+    if space.has_new_body:
+        shifted, space.has_new_body = INFINITY, False
+    row: cython.int
+    for row in range(space.count):
+        body, known = bodies + row, around + row
+        known.room -= shifted
+        if body.watched:
+            own = known.travel + 4 * SKIN
+            is_free: cython.bint = True
+            if not known.fixed_room > own:
+                is_free &= _look_at_fixed(space, row, step)
+            if not known.room > own + farthest:
+                is_free &= _look_at_bodies(space, row, step, farthest)
+            if is_free and parts[row] == 1 and body.wrap_width == 0:
+                parts[row] = 0
+    count: cython.int = 0
+    for row in range(space.count):
+        if parts[row] > 1:
+            space.divided[count] = row
+            count += 1
+    return count
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def _look_at_fixed(space: Space, row: cython.int, step: float) -> cython.bint:
+    """Divide the step of a body that might touch a fixed shape. Return whether it cannot."""
+    shape, known = cython.address(space.rows[row].shape), cython.address(space.around[row])
+    own, is_free = known.travel + 4 * SKIN, True
+    known.fixed_room = own + LOOK_AHEAD
+    index: cython.int
+    for index in range(space.gather(shape.x, shape.y, shape.reach + known.fixed_room, -1, False)):
+        at_least = _distance_at_least(shape, space.near[index])
+        known.fixed_room = smaller(known.fixed_room, at_least)
+        if at_least <= own >= distance_between(shape, space.near[index]):
+            is_free = False
+            _require_parts(space, row, False, step)
+    return is_free
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def _look_at_bodies(space: Space, row: cython.int, step: float, farthest: float) -> cython.bint:
+    """Divide the steps of a body and of all that it might touch. Return if there are none."""
+    shape, known = cython.address(space.rows[row].shape), cython.address(space.around[row])
+    own, is_free = known.travel + 4 * SKIN, True
+    room = own + farthest + LOOK_AHEAD
+    wider = shape.reach + room + space.widest  # bodies are filed by their centres
+    found = cython.address(space.found[0])
+    count: cython.int = 0
+    index: cython.int
+    for index in range(space.body_grid.collect(shape.x, shape.y, wider, wider, found)):
+        found[count] = found[index]
+        count += found[index] != row
+    for index in range(count):
+        other = found[index]
+        near, travel = cython.address(space.rows[other].shape), space.around[other].travel
+        at_least = _distance_at_least(shape, near)
+        room = smaller(room, at_least)
+        if at_least <= own + travel >= distance_between(shape, near):
+            is_free = False
+            _require_parts(space, row, travel > 0, step)
+            if travel > 0:
+                _require_parts(space, other, known.travel > 0, step)
+    known.room = room
+    return is_free
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def _require_parts(
+    space: Space, row: cython.int, other_moves: cython.bint, step: float
+) -> cython.void:
+    """Double a body's parts until testing it against one thing is accurate enough.
+
+    Against something at rest, the sweep is exact but for the chord and the turn at its end.
+    """
+    body, travel = cython.address(space.rows[row]), space.around[row].travel
+    error = travel
+    if not other_moves:
+        lever = travel / 8 + (0.0 if body.shape.radius > 0 else body.shape.reach)
+        error = 0.0 if body.max_curvature > 0 else min(travel, fabs(body.wz) * step * lever)
+    space.parts[row] = max(1, space.parts[row])
+    while error > TOLERANCE * space.parts[row] and space.parts[row] < MAX_PARTS:
+        space.parts[row] *= 2
+
+
+@cython.cfunc
+@cython.exceptval(-1, check=False)
+def _move_in_parts(space: Space, step: float, count: cython.int) -> cython.int:
+    """Move the divided bodies in turns, and give each the mean velocity that it achieved."""
+    finest: cython.int = 0
+    index: cython.int
+    moment: cython.int
+    for index in range(count):
+        row = space.divided[index]
+        body, finest = cython.address(space.rows[row]), max(finest, space.parts[row])
+        space.starts[row] = body[0]
+        space.lost[row, 0] = space.lost[row, 1] = space.lost[row, 2] = 0
+    for moment in range(finest):
+        for index in range(count):
+            row = space.divided[index]
+            parts = space.parts[row]
+            stride = finest // parts
+            if moment % stride == stride // 2:
+                body = cython.address(space.rows[row])
+                vx, vy, wz = space.starts[row].vx, space.starts[row].vy, space.starts[row].wz
+                body.vx, body.vy, body.wz = vx, vy, wz
+                _move(space, row, step / parts, moment // stride, parts)
+                space.lost[row, 0] += (vx - body.vx) / parts
+                space.lost[row, 1] += (vy - body.vy) / parts
+                space.lost[row, 2] += (wz - body.wz) / parts
+    for index in range(count):
+        row = space.divided[index]
+        body = cython.address(space.rows[row])
+        whole: Body = space.starts[row]
+        body.vx, body.vy = whole.vx - space.lost[row, 0], whole.vy - space.lost[row, 1]
+        body.wz = whole.wz - space.lost[row, 2]
+        # If nothing was in the way, leave no trace of the rounding in the parts.
+        apply_move(
+            cython.address(whole), plan_move(cython.address(whole), step), cython.NULL, 0, step
+        )
+        off = fabs(whole.shape.x - body.shape.x) + fabs(whole.shape.y - body.shape.y)
+        if off + fabs(whole.shape.sin - body.shape.sin) + fabs(whole.wz - body.wz) < 1e-10:
+            body[0] = whole
+            space.refile(row, 1)
+    return 0
+
+
+@cython.cfunc
+@cython.exceptval(-1, check=False)
+def _move(
+    space: Space, row: cython.int, step: float, part: cython.int, parts: cython.int
+) -> cython.int:
+    """Move one body through one of the parts of a step. `step` is the length of that part."""
+    body = cython.address(space.rows[row])
+    if body.vx == 0 and body.vy == 0 and body.wz == 0:
+        return 0
+    before: Body = body[0]
+    move = plan_move(body, step)
+    distance = body.shape.reach + move.room
+    count = space.gather(body.shape.x, body.shape.y, distance, row, body.solid != 0)
+    _sort_near(space, count)
+    stops = cython.declare(Stops)
+    stops.count = 0
+    if body.max_curvature > 0:
+        roll(body, space.near, count, step, cython.address(stops))
+    else:
+        move_and_report(body, move, space.near, count, step, cython.address(stops))
+    index: cython.int
+    for index in range(stops.count if space.watched else 0):
+        share = (part + stops.shares[index]) / parts
+        _report(
+            space, row, cython.address(before), cython.address(stops.shapes[index]), count, share
+        )
+    if body.wrap_width > 0:
+        _wrap(space, row, cython.address(before))
+    space.refile(row, 1)
+    return 0
+
+
+@cython.cfunc
+@cython.exceptval(-1, check=False)
+def _report(
+    space: Space,
+    row: cython.int,
+    body: BodyPointer,
+    shape: ShapePointer,
+    count: cython.int,
+    share: float,
+) -> cython.int:
+    """Add to `touches` whatever in `near` a body met when it stood at `shape`.
+
+    Each pair of shapes is reported once a step, when it first meets.
+    """
+    own = cython.cast(cython.size_t, cython.address(space.rows[row]))
+    index: cython.int
+    for index in range(count):
+        near = space.near[index]
+        other = space.row_of(near)
+        if not (body.watched or (other >= 0 and space.rows[other].watched)):
+            continue
+        between, address = gap(shape, near), cython.cast(cython.size_t, near)
+        if between.distance > 2 * SKIN:
+            continue
+        pair = min(own, address), max(own, address)
+        if pair not in space.touches:
+            point, x, y = contact_point(shape, near, between), between.x, between.y
+            speed, other_speed = speed_along(body, shape, point, -x, -y), 0.0
+            if other >= 0:
+                other_speed = speed_along(cython.address(space.rows[other]), near, point, x, y)
+            offsets = _offset(shape, point), _offset(near, point)
+            if other < 0:
+                other = -1 - (near - cython.address(space.fixed[0]))
+            where, speeds = (point.x, point.y), (speed, other_speed)
+            space.touches[pair] = Touch(row, other, share, where, (x, y), offsets, speeds)
+    return 0
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def _sort_near(space: Space, count: cython.int) -> cython.void:
+    """Put fixed shapes first and each kind in order, so that ties never depend on the grids."""
+    index: cython.int
+    for index in range(1, count):
+        shape, slot = space.near[index], index
+        while slot > 0:
+            rank = space.row_of(space.near[slot - 1]) - space.row_of(shape)
+            if rank < 0 or (rank == 0 and space.near[slot - 1] < shape):
+                break
+            space.near[slot] = space.near[slot - 1]
+            slot -= 1
+        space.near[slot] = shape
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def _wrap(space: Space, row: cython.int, before: BodyPointer) -> cython.void:
+    """Bring a body that has left its area in at the far side, or hold it if that is taken."""
+    body = cython.address(space.rows[row])
+    laps_x = floor((body.shape.x - body.wrap_x) / body.wrap_width)
+    laps_y = floor((body.shape.y - body.wrap_y) / body.wrap_height)
+    if laps_x != 0 or laps_y != 0:
+        body.shape.x -= laps_x * body.wrap_width
+        body.shape.y -= laps_y * body.wrap_height
+        if space.overlap(cython.address(body.shape), row, body.solid != 0) >= 0:
+            body[0] = before[0]
+            body.vx = body.vy = body.wz = 0
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _distance_at_least(a: ShapePointer, b: ShapePointer) -> float:
+    return disc_distance(a, b) if a.radius > 0 and b.edge_count == 0 else least_gap(a, b)
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _note_motion(body: BodyPointer, known: SurroundingsPointer, step: float) -> float:
+    """Bring a body's surroundings up to date. Return at least how far any point of it has moved."""
+    shape, swing = cython.address(body.shape), 0.0
+    shift = length_at_most(shape.x - known.x, shape.y - known.y)
+    known.x, known.y = shape.x, shape.y
+    if shape.radius == 0:
+        shift += (fabs(shape.cos - known.cos) + fabs(shape.sin - known.sin)) * shape.reach
+        known.cos, known.sin, swing = shape.cos, shape.sin, fabs(body.wz) * shape.reach
+    known.travel = (speed_of(body) + swing) * step
+    known.room, known.fixed_room = known.room - shift, known.fixed_room - shift
+    return shift
+
+
+@cython.cfunc
+def _offset(shape: ShapePointer, point: Vector) -> object:
+    x, y = point.x - shape.x, point.y - shape.y
+    return x * shape.cos + y * shape.sin, y * shape.cos - x * shape.sin
