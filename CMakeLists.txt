@@ -93,8 +93,14 @@ endforeach()
 
 if(BUILD_TESTING)
   find_package(ament_cmake_pytest REQUIRED)
-  ament_add_pytest_test(ros test/ros TIMEOUT 1200)
-  ament_add_pytest_test(others test TIMEOUT 1200 ENV PYTEST_ADDOPTS=--deselect=test/ros)
+  # The tests of the graph spend much of their time waiting, so they can run as two jobs.
+  set(runs "test_determinism.py or test_faults.py or test_load.py")
+  ament_add_pytest_test(ros_runs test/ros TIMEOUT 1200 ENV "PYTEST_ADDOPTS=-k '${runs}'")
+  ament_add_pytest_test(ros test/ros TIMEOUT 1200 ENV "PYTEST_ADDOPTS=-k 'not (${runs})'")
+  ament_add_pytest_test(others test TIMEOUT 1200
+    ENV "PYTEST_ADDOPTS=--deselect=test/ros --deselect=test/cli")
+  # This short job comes last, for the core that is free first.
+  ament_add_pytest_test(cli test/cli TIMEOUT 1200)
 endif()
 
 ament_export_dependencies(rosidl_default_runtime)

@@ -1,6 +1,7 @@
 import itertools
 import os
-from contextlib import ExitStack
+import socket
+from contextlib import ExitStack, suppress
 
 import pytest
 
@@ -9,10 +10,9 @@ from support.processes import Program
 os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
 os.environ.pop("DISPLAY", None)
 os.environ.pop("WAYLAND_DISPLAY", None)
-# The tests start hundreds of programs, and each would otherwise compile rm_sim again.
-os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+os.environ.pop("PYTEST_ADDOPTS", None)  # colcon's choice of tests is not for a pytest that we start
 
-_domains = itertools.count(os.getpid())
+_domains = (20 + number % 80 for number in itertools.count(os.getpid()))
 
 
 @pytest.fixture(autouse=True)
@@ -21,12 +21,16 @@ def _in_a_folder_of_its_own(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def domain(monkeypatch, request):
+def domain(monkeypatch):
     """Give the test, and all that it starts, a ROS domain of its own."""
-    # colcon runs the graph's tests beside the others, so each half has a range.
-    number = (20 if request.path.parent.name == "ros" else 60) + next(_domains) % 40
-    monkeypatch.setenv("ROS_DOMAIN_ID", str(number))
-    return number
+    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as reservation:
+        # Holding a domain's last port keeps other test processes, and `rm-sim test`, off it.
+        for number in _domains:
+            with suppress(OSError):
+                reservation.bind(("127.0.0.1", 7400 + 250 * number + 249))
+                break
+        monkeypatch.setenv("ROS_DOMAIN_ID", str(number))
+        yield number
 
 
 @pytest.fixture

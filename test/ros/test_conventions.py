@@ -1,6 +1,7 @@
 """Namespaces, remapping, parameters and use_sim_time, for grouped and separate nodes alike."""
 
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
 from geometry_msgs.msg import TwistStamped
@@ -122,3 +123,18 @@ def test_a_users_fast_dds_profile_is_used_instead_of_ours(start, monkeypatch):
     theirs.finish()
     assert "XMLPARSER" not in ours.output + ours.errors
     assert "XMLPARSER" in theirs.output + theirs.errors
+
+
+def test_without_a_users_fast_dds_profile_the_nodes_match_types_by_name(start):
+    Path("mine.py").write_text(
+        "import os, shutil, rm_sim\n"
+        "class Mine(rm_sim.Controller):\n"
+        "    def act(self, observation):\n"
+        "        if observation.time > 0:\n"  # `up` also tries the first step without ROS
+        "            shutil.copy(os.environ['FASTDDS_DEFAULT_PROFILES_FILE'], 'used.xml')\n"
+        "        return 0.0, 0.0, 0.0\n"
+    )
+    scenario = scenario_file({"robots": [{"controller": "mine:Mine"}]})
+    start(*UP, scenario, "--duration", 0.1).finish()
+    setting = ElementTree.parse("used.xml").find(".//{*}property")
+    assert [each.text for each in setting] == ["fastdds.type_propagation", "disabled"]
