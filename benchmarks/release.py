@@ -11,7 +11,7 @@ from pathlib import Path
 
 from benchmarks.graph import ENVIRONMENT, Graph
 
-ROUNDS, GRAPH_ROUNDS = 41, 3
+ROUNDS, GRAPH_ROUNDS = 41, 7
 WORKS = {
     "orchard": ("`orchard` for 180 s", "x real time"),
     "match": ("Hunter against hunter", "x real time"),
