@@ -1,10 +1,10 @@
 import itertools
 import os
-import socket
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 
 import pytest
 
+from rm_sim.cli.graph_run import free_domain
 from support.processes import Program
 
 os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
@@ -23,12 +23,7 @@ def _in_a_folder_of_its_own(tmp_path, monkeypatch):
 @pytest.fixture
 def domain(monkeypatch):
     """Give the test, and all that it starts, a ROS domain of its own."""
-    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as reservation:
-        # Holding a domain's last port keeps other test processes, and `rm-sim test`, off it.
-        for number in _domains:
-            with suppress(OSError):
-                reservation.bind(("127.0.0.1", 7400 + 250 * number + 249))
-                break
+    with free_domain(itertools.islice(_domains, 80)) as number:
         monkeypatch.setenv("ROS_DOMAIN_ID", str(number))
         yield number
 

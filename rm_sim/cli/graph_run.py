@@ -9,7 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
@@ -41,7 +41,7 @@ def run_with_nodes(run: Run) -> Outcome:
         up += ["--duration", str(DEFAULT_DURATION if case.duration is None else case.duration)]
         # Discovery stays on this host, so that a test never commands a real robot.
         environment = os.environ | {
-            "ROS_DOMAIN_ID": str(stack.enter_context(_free_domain())),
+            "ROS_DOMAIN_ID": str(stack.enter_context(free_domain(DOMAINS))),
             "ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST",
             "ROS_STATIC_PEERS": "",
             "PYTHONUNBUFFERED": "1",
@@ -139,13 +139,13 @@ def _watch(graph: _Session, nodes: _Session, files: TrialFiles, limits: Nodes) -
 
 
 @contextmanager
-def _free_domain() -> Iterator[int]:
-    """Reserve a ROS domain that no process on this host uses.
+def free_domain(candidates: Iterable[int]) -> Iterator[int]:
+    """Reserve the first of some ROS domains that no process on this host uses.
 
     DDS gives each domain 250 ports from 7400 on. A domain's first participants take those from the
     tenth, and a run holds the last one, which also keeps other tests off its domain.
     """
-    for domain in DOMAINS:
+    for domain in candidates:
         if str(domain) == os.environ.get("ROS_DOMAIN_ID"):
             continue
         first = 7400 + 250 * domain
