@@ -1,4 +1,4 @@
-from libc.math cimport fabs, sqrt
+from libc.math cimport INFINITY, fabs, sqrt
 from libc.string cimport memcmp
 
 from rm_sim.engine.records cimport Body, CShape, Gap, Move, Stops
@@ -27,5 +27,7 @@ cdef inline double speed_of(Body* body) noexcept nogil:
 cdef inline bint is_cruising(Body* body) noexcept nogil:
     """Return whether a body has its commanded velocity, which `accelerate` would keep."""
     if memcmp(&body.vx, &body.command_vx, 3 * sizeof(double)) or body.held:
+        return False
+    if body.max_vy > 0 and body.wz != 0 and body.acceleration < INFINITY:
         return False
     return body.vy == 0 and fabs(body.vx) <= body.max_vx and fabs(body.wz) <= body.max_wz

@@ -3,7 +3,7 @@
 """One body's move over one step: limits, the exact arc, then swept collision with sliding."""
 
 import cython
-from cython.cimports.libc.math import M_PI, fabs, sqrt
+from cython.cimports.libc.math import INFINITY, M_PI, fabs, sqrt
 from cython.cimports.rm_sim.engine.angles import heading, sinc, small_sinc, wrapped
 from cython.cimports.rm_sim.engine.bounds import clamp, larger, smaller
 from cython.cimports.rm_sim.engine.geometry import edge_of, gap, least_gap
@@ -16,6 +16,7 @@ from cython.cimports.rm_sim.engine.records import (
     ShapeList,
     ShapePointer,
     StopsPointer,
+    Vector,
 )
 from cython.cimports.rm_sim.engine.simd import WithAvx2, has_avx2
 
@@ -28,21 +29,41 @@ def accelerate(body: BodyPointer, step: float) -> cython.void:
     if body.held:
         body.vx = body.vy = body.wz = 0
         return
-    vx, vy = clamp(body.command_vx, body.max_vx), clamp(body.command_vy, body.max_vy)
-    wz = clamp(body.command_wz, body.max_wz)
-    if vx != 0 and vy != 0:
-        excess = (vx / body.max_vx) * (vx / body.max_vx) + (vy / body.max_vy) * (vy / body.max_vy)
-        excess = larger(1, excess)
-        share = sqrt(excess) * (1 / excess)  # the root and the division then run side by side
-        vx, vy = vx * share, vy * share
+    allowed = body.turn_acceleration * step
+    wz = larger(body.wz - allowed, smaller(body.wz + allowed, clamp(body.command_wz, body.max_wz)))
+    vx, vy = clamp(body.command_vx, body.max_vx), 0.0
+    if body.max_vy == 0:
+        body.vx, body.vy = clamp(body.vx, body.max_vx), 0  # its wheels take no part in a slide
+    elif body.command_vy != 0:
+        wanted = _within_limits(body)
+        vx, vy = wanted.x, wanted.y
+    if body.max_vy > 0 and body.acceleration < INFINITY and body.wz + wz != 0:
+        # The chassis turns, but its velocity over the ground does not turn with it.
+        turn = heading(wrapped((body.wz + wz) / 2 * step))
+        ahead = body.vx * turn.cos + body.vy * turn.sin
+        body.vx, body.vy = ahead, body.vy * turn.cos - body.vx * turn.sin
     change = (vx - body.vx) * (vx - body.vx) + (vy - body.vy) * (vy - body.vy)
     allowed = body.acceleration * step
     if change > allowed * allowed:
         share = sqrt(change) * (allowed / change)
         vx, vy = body.vx + (vx - body.vx) * share, body.vy + (vy - body.vy) * share
-    allowed = body.turn_acceleration * step
-    wz = larger(body.wz - allowed, smaller(body.wz + allowed, wz))
     body.vx, body.vy, body.wz = vx, vy, wz
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _within_limits(body: BodyPointer) -> Vector:
+    """Shorten the command to the ellipse of the two speed limits, and keep its direction."""
+    vx, vy = body.command_vx, body.command_vy
+    longest = larger(fabs(vx), fabs(vy))
+    if longest > 1e100:  # its square would overflow
+        vx, vy = vx / longest * 1e100, vy / longest * 1e100
+    excess = (vx / body.max_vx) * (vx / body.max_vx) + (vy / body.max_vy) * (vy / body.max_vy)
+    excess = larger(1, excess)
+    share = sqrt(excess) * (1 / excess)  # the root and the division then run side by side
+    return Vector(vx * share, vy * share)
 
 
 def plan_move(body: BodyPointer, step: float) -> Move:
@@ -148,16 +169,17 @@ def move_and_report(
         _follow(body, move)
         return
     start: CShape = body.shape
-    if not _slide(shape, move.x, move.y, near, count, stops):
-        dx, dy = (shape.x - start.x) / step, (shape.y - start.y) / step
-        body.vx = clamp(dx * start.cos + dy * start.sin, body.max_vx)
-        body.vy = clamp(dy * start.cos - dx * start.sin, body.max_vy)
-    if move.turn == 0:
-        return
-    if shape.radius > 0:
-        _face(body, body.yaw + move.turn)
-    else:
+    yaw = body.yaw
+    is_clear = _slide(shape, move.x, move.y, near, count, stops)
+    x, y = shape.x, shape.y
+    if move.turn != 0 and shape.radius > 0:
+        _face(body, yaw + move.turn)
+    elif move.turn != 0:
         body.wz *= _swing(body, move.turn, near, count, stops)
+    if not is_clear or shape.x != x or shape.y != y:
+        dx, dy = (shape.x - start.x) / step, (shape.y - start.y) / step
+        midway = heading(wrapped(yaw + body.wz * step / 2))
+        body.vx, body.vy = dx * midway.cos + dy * midway.sin, dy * midway.cos - dx * midway.sin
 
 
 def add_stop(stops: StopsPointer, shape: ShapePointer, share: float) -> cython.void:

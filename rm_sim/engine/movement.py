@@ -3,7 +3,7 @@
 """Moves all the bodies of a space over one step, and reports what the watched ones meet."""
 
 import cython
-from cython.cimports.libc.math import INFINITY, fabs, floor
+from cython.cimports.libc.math import INFINITY, atan2, fabs, floor
 from cython.cimports.rm_sim.engine.ackermann import roll, steer
 from cython.cimports.rm_sim.engine.bounds import length_at_most, smaller
 from cython.cimports.rm_sim.engine.contacts import contact_point, speed_along
@@ -18,6 +18,7 @@ from cython.cimports.rm_sim.engine.motion import (
     plan_move,
     speed_of,
 )
+from cython.cimports.rm_sim.engine.paths import add_bend
 from cython.cimports.rm_sim.engine.records import Body, BodyPointer, ShapePointer, Stops, Vector
 from cython.cimports.rm_sim.engine.space import LOOK_AHEAD, Space, SurroundingsPointer
 
@@ -34,7 +35,7 @@ def advance(space: Space, step: float) -> None:
     that the bodies there move together. `touches` then holds what each watched body met.
     """
     row: cython.int
-    space.touches = {}
+    space.touches, space.bend_count = {}, 1
     bodies, around = cython.address(space.rows[0]), cython.address(space.around[0])
     parts, count = cython.address(space.parts[0]), space.count
     farthest = shifted = 0.0  # the most that a solid body can move now, and did move last time
@@ -192,7 +193,7 @@ def _move_in_parts(space: Space, step: float, count: cython.int) -> cython.int:
         )
         off = fabs(whole.shape.x - body.shape.x) + fabs(whole.shape.y - body.shape.y)
         if off + fabs(whole.shape.sin - body.shape.sin) + fabs(whole.wz - body.wz) < 1e-10:
-            body[0] = whole
+            body[0], space.around[row].first_bend = whole, 0
             space.refile(row, 1)
     return 0
 
@@ -206,6 +207,7 @@ def _move(
     body = cython.address(space.rows[row])
     if body.vx == 0 and body.vy == 0 and body.wz == 0:
         return 0
+    is_recorded = space.watched > 0
     before: Body = body[0]
     move = plan_move(body, step)
     distance = body.shape.reach + move.room
@@ -218,11 +220,12 @@ def _move(
     else:
         move_and_report(body, move, space.near, count, step, cython.address(stops))
     index: cython.int
-    for index in range(stops.count if space.watched else 0):
-        share = (part + stops.shares[index]) / parts
-        _report(
-            space, row, cython.address(before), cython.address(stops.shapes[index]), count, share
-        )
+    for index in range(stops.count if is_recorded else 0):
+        share, stop = (part + stops.shares[index]) / parts, cython.address(stops.shapes[index])
+        _report(space, row, cython.address(before), stop, count, share)
+        add_bend(space, row, share, stop)
+    if is_recorded and (stops.count > 0 or parts > 1):
+        add_bend(space, row, (part + 1.0) / parts, cython.address(body.shape))
     if body.wrap_width > 0:
         _wrap(space, row, cython.address(before))
     space.refile(row, 1)
@@ -257,13 +260,18 @@ def _report(
         if pair not in space.touches:
             point, x, y = contact_point(shape, near, between), between.x, between.y
             speed, other_speed = speed_along(body, shape, point, -x, -y), 0.0
+            twists = (body.vx, body.vy, body.wz), (0.0, 0.0, 0.0)
             if other >= 0:
-                other_speed = speed_along(cython.address(space.rows[other]), near, point, x, y)
+                met = cython.address(space.rows[other])
+                other_speed = speed_along(met, near, point, x, y)
+                twists = twists[0], (met.vx, met.vy, met.wz)
             offsets = _offset(shape, point), _offset(near, point)
             if other < 0:
                 other = -1 - (near - cython.address(space.fixed[0]))
             where, speeds = (point.x, point.y), (speed, other_speed)
-            space.touches[pair] = Touch(row, other, share, where, (x, y), offsets, speeds)
+            pose = shape.x, shape.y, atan2(shape.sin, shape.cos)
+            touch = Touch(row, other, share, where, (x, y), offsets, speeds, pose, twists)
+            space.touches[pair] = touch
     return 0
 
 
@@ -312,7 +320,7 @@ def _note_motion(body: BodyPointer, known: SurroundingsPointer, step: float) -> 
     """Bring a body's surroundings up to date. Return at least how far any point of it has moved."""
     shape, swing = cython.address(body.shape), 0.0
     shift = length_at_most(shape.x - known.x, shape.y - known.y)
-    known.x, known.y = shape.x, shape.y
+    known.x, known.y, known.yaw, known.first_bend = shape.x, shape.y, body.yaw, 0
     if shape.radius == 0:
         shift += (fabs(shape.cos - known.cos) + fabs(shape.sin - known.sin)) * shape.reach
         known.cos, known.sin, swing = shape.cos, shape.sin, fabs(body.wz) * shape.reach

@@ -204,6 +204,14 @@ def _packed_edges(corners: tuple[Point, ...]) -> Records:
     return edges
 
 
+class Nearby(NamedTuple):
+    """A fixed shape, numbered as in `Touch`, with its gap to a body and the way from it to that."""
+
+    other: int
+    gap: float
+    normal: Point
+
+
 class Touch(NamedTuple):
     """Two things that met during a step.
 
@@ -215,6 +223,8 @@ class Touch(NamedTuple):
         normal: The unit vector that leads from the other to the body.
         offsets: The point in the frame of each of the two.
         speeds: How fast each of the two moved towards the other.
+        pose: The pose of the body then.
+        twists: The vx, vy and wz of each of the two, in its own frame.
     """
 
     row: int
@@ -224,6 +234,8 @@ class Touch(NamedTuple):
     normal: Point
     offsets: tuple[Point, Point]
     speeds: tuple[float, float]
+    pose: Pose
+    twists: tuple[Pose, Pose]
 
 
 class Chassis(NamedTuple):

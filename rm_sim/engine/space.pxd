@@ -8,7 +8,8 @@ cdef double LOOK_AHEAD
 
 # What earlier searches around a body found, which holds until something has moved far enough.
 cdef struct Surroundings:
-    double x, y, cos, sin  # its pose when the last step began
+    double x, y, yaw, cos, sin  # its pose when the last step began
+    double first_bend, last_bend  # of its path in that step, as rows of `bends`; 0 for none
     double travel  # the farthest that any point of it can move in this step
     double room, fixed_room  # lower bounds on its gaps to the other bodies and the fixed shapes
 
@@ -39,7 +40,8 @@ cdef class Space:
     cdef NearestFixedArray nearest
     cdef bint has_new_body
     cdef Bodies starts
-    cdef DoubleRows lost
+    cdef DoubleRows lost, bends
+    cdef int bend_count
     cdef double widest
     cdef Addresses addresses
     cdef CShape** near

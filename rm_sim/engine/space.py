@@ -4,13 +4,15 @@
 
 import cython
 import numpy as np
-from cython.cimports.libc.math import fabs, sqrt
+from cython.cimports.cpython.bytes import PyBytes_FromStringAndSize
+from cython.cimports.libc.math import cos, fabs, sin, sqrt
 from cython.cimports.libc.string import memmove, memset
 from cython.cimports.rm_sim.engine.geometry import gap, is_within, point_gap, ray_hit, shape_of
 from cython.cimports.rm_sim.engine.grid import PointGrid, ShapeGrid, cell_at
 from cython.cimports.rm_sim.engine.records import (
     Body,
     BodyPointer,
+    CShape,
     DoubleRows,
     ShapeList,
     ShapePointer,
@@ -20,6 +22,7 @@ from rm_sim.engine.records import (
     BODY,
     Area,
     Chassis,
+    Nearby,
     Packed,
     Pose,
     Records,
@@ -30,7 +33,7 @@ from rm_sim.engine.records import (
 
 FIXED = -1  # stands for any fixed shape where a body's row is expected
 LOOK_AHEAD = 0.6  # metres; searching wider saves later searches
-SURROUNDINGS = record_type("x y cos sin travel room fixed_room")
+SURROUNDINGS = record_type("x y yaw cos sin first_bend last_bend travel room fixed_room")
 NEAREST_FIXED = record_type("x y yaw first second second_gap beyond")
 
 
@@ -133,6 +136,29 @@ class Space:
             raise IndexError(other)
         return gap(shape, cython.address(self.fixed[-1 - other])).distance
 
+    def fixed_within(self, row: cython.int, pose: Pose, distance: float) -> list[Nearby]:
+        """List the fixed shapes that would be within a distance of a body at a pose."""
+        shape: CShape = self._body(row).shape
+        shape.x, shape.y, shape.cos, shape.sin = pose[0], pose[1], cos(pose[2]), sin(pose[2])
+        nearby = []
+        index: cython.int
+        for index in range(self.gather(shape.x, shape.y, shape.reach + distance, -1, False)):
+            away = gap(cython.address(shape), self.near[index])
+            if away.distance <= distance:
+                number = -1 - (self.near[index] - cython.address(self.fixed[0]))
+                nearby.append(Nearby(number, away.distance, (away.x, away.y)))
+        return sorted(nearby)
+
+    def motions(self, rows: list[int]) -> bytes:
+        """Return the yaw, vx, vy and wz of some bodies as doubles, without the cost of an array."""
+        packed: bytes = PyBytes_FromStringAndSize(cython.NULL, 32 * len(rows))
+        out = cython.cast(cython.p_char, packed)
+        row: cython.int
+        for row in rows:
+            memmove(out, cython.address(self._body(row).yaw), 32)
+            out += 32
+        return packed
+
     def is_visible(self, row: cython.int, x: float, y: float, other: cython.int) -> bool:
         """Return whether the middle or either side of a body shows from a point on another."""
         target = cython.address(self._body(other).shape)
@@ -153,6 +179,10 @@ class Space:
             else:
                 return True
         return False
+
+    def is_in_sight(self, x: float, y: float, to_x: float, to_y: float) -> bool:
+        """Return whether no fixed shape lies between two points."""
+        return bool(self.is_clear(x, y, to_x - x, to_y - y))
 
     def obstruction(self, given: Shape, skip: int = FIXED, bodies: bool = True) -> int | None:
         """Find what a shape would overlap: a body's row, or FIXED."""
@@ -249,6 +279,7 @@ class Space:
         self.around = np.zeros(self.capacity, SURROUNDINGS)
         self.nearest = np.zeros(self.capacity, NEAREST_FIXED)
         self.starts, self.lost = np.zeros(self.capacity, BODY), np.zeros((self.capacity, 3))
+        self.bends, self.bend_count = np.zeros((16, 5)), 1
         self.watched = np.count_nonzero(bodies["watched"])
         self.addresses = np.zeros(self.fixed.shape[0] + self.capacity + 1, np.uintp)
         self.near = cython.cast(ShapeList, cython.address(self.addresses[0]))

@@ -10,10 +10,17 @@ import cython
 import numpy as np
 from cython.cimports.libc.math import INFINITY, fabs, sqrt
 from cython.cimports.rm_sim.engine.bounds import larger, smaller
-from cython.cimports.rm_sim.engine.geometry import gap
+from cython.cimports.rm_sim.engine.geometry import gap, least_gap
 from cython.cimports.rm_sim.engine.motion import speed_of, sweep
 from cython.cimports.rm_sim.engine.nearest import gaps_to_fixed
-from cython.cimports.rm_sim.engine.records import BodyPointer
+from cython.cimports.rm_sim.engine.paths import (
+    Party,
+    closest_along,
+    path_length,
+    shape_at,
+    travel_of,
+)
+from cython.cimports.rm_sim.engine.records import BodyPointer, CShape
 from cython.cimports.rm_sim.engine.space import Space
 from cython.cimports.rm_sim.systems.safety.meter import TallyPointer
 
@@ -81,7 +88,7 @@ class Roster:
         self.tallies = self.storage
 
     def add_robot(self, row: cython.int, slot: cython.int) -> None:
-        """Add the robot in the last row. `slot` is an old one, or the first that is unused."""
+        """Add the robot in the last row. `slot` is the first that is unused."""
         if slot == self.tallies.shape[0]:
             self.tallies = self.storage = np.tile(self.storage, 2)
             self.robots, self.slots = np.tile(self.robots, 2), np.tile(self.slots, 2)
@@ -140,23 +147,70 @@ class Meter:
         for index in range(first, roster.robot_count):
             row, tally = robots[index], tallies + slots[index]
             if step > 0:
-                _count_motion(tally, bodies + row, step)
-            if tally.tolerance > 0 and _note_goal(tally, bodies + row, time):
+                _count_motion(tally, bodies + row, path_length(self.space, row, step), step)
+            if tally.tolerance > 0 and self._note_goal(tally, row, time, step):
                 arrived.append(row)
             tally.closest = INFINITY
             if roster.people_count > 0:
-                closest_speed = self._watch(tally, row)
+                closest_speed = self._watch(tally, row, step)
                 if step > 0:
                     _count_people(tally, mean_speed, closest_speed)
                 elif tally.steps == 0:  # more people may be spawned before its first step
                     tally.greatest_distance = tally.closest
         for index in range(first, roster.robot_count, 64):
-            self._note_obstacles(index, min(64, roster.robot_count - index))
+            self._note_obstacles(index, min(64, roster.robot_count - index), step)
         return arrived
+
+    def nearest_in_step(self, row: cython.int, limit: float, step: float) -> tuple[float, int]:
+        """Return a robot's least gap to a person during the last step, and that person's row.
+
+        If nobody came within `limit`, return that and -1.
+        """
+        robot: Party = self._party(row)
+        nearest: cython.int = -1
+        index: cython.int
+        for index in range(self.roster.people_count):
+            person: Party = self._party(self.roster.people[index])
+            distance = closest_along(self.space, robot, person, step, limit, -INFINITY).distance
+            if distance < limit and person.row != row:
+                limit, nearest = distance, person.row
+        return limit, nearest
 
     @cython.cfunc
     @cython.exceptval(check=False)
-    def _note_obstacles(self, first: cython.int, count: cython.int) -> cython.void:
+    def _party(self, row: cython.int) -> Party:
+        return Party(row, self.space.rows[row].shape)
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def _note_goal(
+        self, tally: TallyPointer, row: cython.int, time: float, step: float
+    ) -> cython.bint:
+        """Return whether the robot has just reached its goal for the first time."""
+        robot: Party = self._party(row)
+        dx, dy = tally.goal_x - robot.shape.x, tally.goal_y - robot.shape.y
+        tally.to_goal = sqrt(dx * dx + dy * dy)
+        has_arrived = tally.reached_at < INFINITY
+        limit = tally.least_to_goal if has_arrived else max(tally.least_to_goal, tally.tolerance)
+        if tally.to_goal - travel_of(self.space, row) > limit:
+            return False
+        robot.shape = _point(robot.shape.x, robot.shape.y)
+        goal: Party = Party(-1, _point(tally.goal_x, tally.goal_y))
+        closest = closest_along(self.space, robot, goal, step, INFINITY, -INFINITY)
+        place = shape_at(self.space, robot, closest.share, step)
+        dx, dy = tally.goal_x - place.x, tally.goal_y - place.y
+        distance = sqrt(dx * dx + dy * dy)
+        tally.least_to_goal = min(tally.least_to_goal, distance)
+        if has_arrived or distance > tally.tolerance:
+            return False
+        if not self.space.is_clear(place.x, place.y, dx, dy):
+            return False
+        tally.reached_at = time
+        return True
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def _note_obstacles(self, first: cython.int, count: cython.int, step: float) -> cython.void:
         """Find the gaps to the nearest obstacles of up to 64 robots."""
         tallies = cython.address(self.roster.tallies[0])
         slots, gaps = cython.address(self.roster.slots[first]), cython.declare(cython.double[64])
@@ -167,26 +221,48 @@ class Meter:
         gaps_to_fixed(self.space, cython.address(self.roster.robots[first]), gaps, count)
         for index in range(count):
             tally = tallies + slots[index]
-            tally.to_obstacle = gaps[index]
-            if gaps[index] < smaller(tally.least_to_obstacles, LOOKOUT):
-                tally.least_to_obstacles = max(0.0, gaps[index])
+            row, before = self.roster.robots[first + index], tally.to_obstacle
+            least = smaller(tally.least_to_obstacles, LOOKOUT)
+            tally.to_obstacle = nearest = gaps[index]
+            if step > 0 and 0 < least > (before + nearest - travel_of(self.space, row)) / 2:
+                nearest = self._nearest_fixed_in_step(row, smaller(least, nearest), step)
+            if nearest < least:
+                tally.least_to_obstacles = max(0.0, nearest)
 
     @cython.cfunc
-    def _watch(self, tally: TallyPointer, row: cython.int) -> float:
+    @cython.exceptval(check=False)
+    def _nearest_fixed_in_step(self, row: cython.int, limit: float, step: float) -> float:
+        space, travel = self.space, travel_of(self.space, row)
+        robot: Party = self._party(row)
+        distance = robot.shape.reach + limit + travel
+        index: cython.int
+        for index in range(space.gather(robot.shape.x, robot.shape.y, distance, -1, False)):
+            if least_gap(cython.address(robot.shape), space.near[index]) - travel < limit:
+                fixed: Party = Party(-1, space.near[index][0])
+                limit = closest_along(space, robot, fixed, step, limit, -INFINITY).distance
+        return limit
+
+    @cython.cfunc
+    def _watch(self, tally: TallyPointer, row: cython.int, step: float) -> float:
         """Note the closest person and the soonest collision, and return that person's speed."""
         robot = self.space._body(row)
-        closest_speed, is_moving = 0.0, speed_of(robot) > _APPROACH_SPEED
+        closest_speed, travel = 0.0, travel_of(self.space, row) if step > 0 else 0.0
+        may_approach = travel > _APPROACH_SPEED * step
         index: cython.int
         for index in range(self.roster.people_count):
-            person = self.space._body(self.roster.people[index])
+            other = self.roster.people[index]
+            person = self.space._body(other)
             dx, dy = person.shape.x - robot.shape.x, person.shape.y - robot.shape.y
             at_least = sqrt(dx * dx + dy * dy) - person.shape.reach - robot.shape.reach
-            if at_least < tally.closest or (is_moving and at_least < tally.least_approach):
+            if at_least < tally.closest:
                 away = gap(cython.address(robot.shape), cython.address(person.shape))
                 if away.distance < tally.closest:
                     tally.closest, closest_speed = away.distance, speed_of(person)
-                if -(_east(robot) * away.x + _north(robot) * away.y) > _APPROACH_SPEED:
-                    tally.least_approach = min(tally.least_approach, away.distance)
+            on_the_way = at_least - travel - travel_of(self.space, other)
+            if step > 0 and on_the_way < tally.least_distance:
+                tally.least_distance = self._closest(row, other, step, tally.least_distance, False)
+            if may_approach and on_the_way < tally.least_approach:
+                tally.least_approach = self._closest(row, other, step, tally.least_approach, True)
             horizon = min(tally.least_time, FORESIGHT)
             if at_least < (speed_of(robot) + speed_of(person)) * horizon:
                 dx = (_east(robot) - _east(person)) * horizon
@@ -197,13 +273,30 @@ class Meter:
         tally.least_distance = min(tally.least_distance, tally.closest)
         return closest_speed
 
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def _closest(
+        self, row: cython.int, other: cython.int, step: float, limit: float, approaches: cython.bint
+    ) -> float:
+        speed = _APPROACH_SPEED if approaches else -INFINITY
+        found = closest_along(self.space, self._party(row), self._party(other), step, limit, speed)
+        return max(0.0, found.distance)
+
 
 @cython.cfunc
 @cython.exceptval(check=False)
-def _count_motion(tally: TallyPointer, robot: BodyPointer, step: float) -> cython.void:
+def _point(x: float, y: float) -> CShape:
+    return CShape(x, y, 1, 0, 0, 0, 1e-12, 1e-12, 0, 0)
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def _count_motion(
+    tally: TallyPointer, robot: BodyPointer, length: float, step: float
+) -> cython.void:
     speed = speed_of(robot)
     tally.steps += 1
-    tally.path += speed * step
+    tally.path += length
     tally.turned += fabs(robot.wz) * step
     tally.still += speed < STILL_SPEED and fabs(robot.wz) < STILL_TURN_RATE
     if speed == tally.speed and tally.acceleration == 0:
@@ -212,19 +305,6 @@ def _count_motion(tally: TallyPointer, robot: BodyPointer, step: float) -> cytho
     tally.accelerations += fabs(acceleration)
     tally.jerks += fabs(acceleration - tally.acceleration) / step
     tally.speed, tally.acceleration = speed, acceleration
-
-
-@cython.cfunc
-@cython.exceptval(check=False)
-def _note_goal(tally: TallyPointer, robot: BodyPointer, time: float) -> cython.bint:
-    """Return whether the robot has just reached its goal for the first time."""
-    dx, dy = tally.goal_x - robot.shape.x, tally.goal_y - robot.shape.y
-    tally.to_goal = sqrt(dx * dx + dy * dy)
-    tally.least_to_goal = min(tally.least_to_goal, tally.to_goal)
-    if tally.to_goal > tally.tolerance or tally.reached_at < INFINITY:
-        return False
-    tally.reached_at = time
-    return True
 
 
 @cython.cfunc

@@ -1,0 +1,138 @@
+# cython: boundscheck=False, wraparound=False, initializedcheck=False
+# cython: cdivision=True, infer_types=True
+"""Where the bodies were during the last step, and how close they came to things on the way.
+
+A body that met nothing followed the arc of its velocity. The path of any other is a list of bends.
+"""
+
+import cython
+import numpy as np
+from cython.cimports.libc.math import INFINITY, atan2, sqrt
+from cython.cimports.rm_sim.engine.angles import heading, wrapped
+from cython.cimports.rm_sim.engine.contacts import contact_point, speed_along
+from cython.cimports.rm_sim.engine.geometry import gap
+from cython.cimports.rm_sim.engine.motion import plan_move, speed_of
+from cython.cimports.rm_sim.engine.paths import Closest, Party, Search
+from cython.cimports.rm_sim.engine.records import Body, CShape, ShapePointer
+from cython.cimports.rm_sim.engine.space import Space
+
+TOLERANCE = cython.declare(cython.double, 0.002)  # metres, by which a least gap may be too large
+# The columns of `Space.bends`.
+SHARE = cython.declare(cython.int, 0)
+X = cython.declare(cython.int, 1)
+Y = cython.declare(cython.int, 2)
+YAW = cython.declare(cython.int, 3)
+NEXT = cython.declare(cython.int, 4)
+
+
+def add_bend(space: Space, row: cython.int, share: float, shape: ShapePointer) -> cython.int:
+    """Note that a body stood at `shape` when a share of the step had passed."""
+    if space.bend_count == space.bends.shape[0]:
+        space.bends = np.tile(space.bends, (2, 1))
+    known, new = cython.address(space.around[row]), space.bend_count
+    if known.first_bend == 0:
+        known.first_bend = new
+    else:
+        last = cython.cast(cython.int, known.last_bend)
+        space.bends[last, NEXT], share = new, max(share, space.bends[last, SHARE])
+    space.bends[new, SHARE], space.bends[new, NEXT] = share, 0
+    space.bends[new, X], space.bends[new, Y] = shape.x, shape.y
+    space.bends[new, YAW] = atan2(shape.sin, shape.cos)
+    known.last_bend, space.bend_count = new, new + 1
+    return 0
+
+
+def path_length(space: Space, row: cython.int, step: float) -> float:
+    """Return how far a body's origin travelled."""
+    known = cython.address(space.around[row])
+    if known.first_bend == 0:
+        return speed_of(cython.address(space.rows[row])) * step
+    x, y, length = known.x, known.y, 0.0
+    bend = cython.cast(cython.int, known.first_bend)
+    while bend:
+        dx, dy = space.bends[bend, X] - x, space.bends[bend, Y] - y
+        x, y, length = x + dx, y + dy, length + sqrt(dx * dx + dy * dy)
+        bend = cython.cast(cython.int, space.bends[bend, NEXT])
+    return length
+
+
+def travel_of(space: Space, row: cython.int) -> float:
+    """Return the farthest that any point of a body can have travelled."""
+    if row < 0:
+        return 0
+    known = cython.address(space.around[row])
+    return known.travel * (2 if known.first_bend else 1)  # a corner can push its body off a wall
+
+
+def shape_at(space: Space, party: Party, share: float, step: float) -> CShape:
+    """Return a party's shape where it was when a share of the step had passed."""
+    shape = party.shape
+    if party.row < 0 or share == 1:
+        return shape
+    known = cython.address(space.around[party.row])
+    x, y, yaw, done = known.x, known.y, known.yaw, 0.0
+    bend = cython.cast(cython.int, known.first_bend)
+    if bend == 0:
+        body: Body = space.rows[party.row]
+        way = heading(yaw)
+        body.shape.cos, body.shape.sin = way.cos, way.sin
+        move = plan_move(cython.address(body), share * step)
+        x, y, yaw = x + move.x, y + move.y, yaw + move.turn
+    while bend and done < share:
+        part = min(1.0, (share - done) / max(space.bends[bend, SHARE] - done, 1e-12))
+        x, y = x + part * (space.bends[bend, X] - x), y + part * (space.bends[bend, Y] - y)
+        yaw += part * wrapped(space.bends[bend, YAW] - yaw)
+        done, bend = space.bends[bend, SHARE], cython.cast(cython.int, space.bends[bend, NEXT])
+    way = heading(wrapped(yaw))
+    shape.x, shape.y, shape.cos, shape.sin = x, y, way.cos, way.sin
+    return shape
+
+
+def closest_along(
+    space: Space, own: Party, other: Party, step: float, limit: float, least_approach: float
+) -> Closest:
+    """Find the least gap between two parties during the step, or else return `limit`.
+
+    Unless `least_approach` is -infinity, only the moments count at which the nearest point of
+    `own` moves towards the other at more than that speed.
+    """
+    rate = travel_of(space, own.row) + travel_of(space, other.row) if step > 0 else 0.0
+    search: Search = Search(own, other, rate, least_approach, step, Closest(limit, 1))
+    last = _probe(space, cython.address(search), 1)
+    if last - rate < search.closest.distance - TOLERANCE and rate > 0:
+        first = _probe(space, cython.address(search), 0)
+        _bisect(space, cython.address(search), Closest(first, 0), Closest(last, 1))
+    return search.closest
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def _bisect(
+    space: Space, search: cython.pointer[Search], first: Closest, last: Closest
+) -> cython.void:
+    change = search.rate * (last.share - first.share)
+    at_least = (first.distance + last.distance - change) / 2
+    if at_least < search.closest.distance - TOLERANCE and change > TOLERANCE:
+        share = (first.share + last.share) / 2
+        middle: Closest = Closest(_probe(space, search, share), share)
+        _bisect(space, search, middle, last)
+        _bisect(space, search, first, middle)
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def _probe(space: Space, search: cython.pointer[Search], share: float) -> float:
+    """Return the gap at a share of the step, and keep it if it is the least that counts."""
+    own = shape_at(space, search.own, share, search.step)
+    other = shape_at(space, search.other, share, search.step)
+    away = gap(cython.address(own), cython.address(other))
+    if away.distance >= search.closest.distance:
+        return away.distance
+    if search.least_approach > -INFINITY:
+        point = contact_point(cython.address(own), cython.address(other), away)
+        body = cython.address(space.rows[search.own.row])
+        approach = speed_along(body, cython.address(own), point, -away.x, -away.y)
+        if approach <= search.least_approach:
+            return away.distance
+    search.closest = Closest(away.distance, share)
+    return away.distance
