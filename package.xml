@@ -2,7 +2,7 @@
 <?xml-model href="http://download.ros.org/schema/package_format3.xsd" schematypens="http://www.w3.org/2001/XMLSchema"?>
 <package format="3">
   <name>rm_sim</name>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <description>
     A fast, deterministic 2D simulator: Braitenberg vehicles, an orchard with people, and a
     RoboMaster arena with its referee.

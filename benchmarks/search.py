@@ -17,6 +17,7 @@ SCENARIO, KEY = "encounters/crossing", "visitors.person.start_at"
 CHANGES = {
     "world.size": [60, 12],
     "robots.robot.pose": [-25, 0, 0],
+    "visitors.person.start_when": None,
     "expect": [{"max_collisions": 0}],
 }
 SPACING = 0.05

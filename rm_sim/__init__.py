@@ -9,6 +9,7 @@ from rm_sim.errors import ScenarioError
 
 if TYPE_CHECKING:
     from rm_sim import envs
+    from rm_sim.core.check import Check
     from rm_sim.core.controller import Controller, Observation
     from rm_sim.simulation import Simulation, load
     from rm_sim.systems.arena.bots.base import Action, Bot
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 __all__ = [
     "Action",
     "Bot",
+    "Check",
     "Controller",
     "Observation",
     "ScenarioError",
@@ -25,12 +27,13 @@ __all__ = [
     "load",
     "wheels",
 ]
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 _HOMES = {
     **dict.fromkeys(["Action", "Bot"], "systems.arena.bots.base"),
     **dict.fromkeys(["Controller", "Observation"], "core.controller"),
     **dict.fromkeys(["Simulation", "load"], "simulation"),
+    "Check": "core.check",
     "wheels": "systems.light.wheels",
 }
 

@@ -1,6 +1,17 @@
 """The errors that are reported in one line, without a traceback."""
 
 import importlib.util
+import os
+import sys
+import sysconfig
+from collections.abc import Sequence
+from itertools import dropwhile
+from traceback import FrameSummary
+
+_LIBRARIES = (
+    *(sysconfig.get_path(name) + os.sep for name in ("stdlib", "purelib", "platlib")),
+    "<frozen",
+)
 
 
 class ScenarioError(ValueError):
@@ -13,6 +24,14 @@ class UserCodeError(RuntimeError):
 
 class OutputError(RuntimeError):
     """A result could not be written."""
+
+
+def users_line(frames: Sequence[FrameSummary]) -> str:
+    """Name the innermost line of a stack that is in the user's own code, or else the innermost."""
+    others = (*_LIBRARIES, *(folder + os.sep for folder in sys.modules["rm_sim"].__path__))
+    called = dropwhile(lambda frame: not frame.filename.startswith(others), frames)
+    own = [frame for frame in called if not frame.filename.startswith(others)] or frames
+    return f"{own[-1].filename}:{own[-1].lineno}"
 
 
 def needs_extra(extra: str, *modules: str) -> None:

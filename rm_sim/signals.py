@@ -1,10 +1,25 @@
 """How processes are told to stop."""
 
+import _thread
 import ctypes
+import os
 import signal
+import socket
 import sys
-from collections.abc import Callable
+import threading
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from types import FrameType
+
+from rm_sim.errors import users_line
+
+# The seconds for which work may go on after a stop signal, and then after each interruption.
+GRACE_TIMES = (1.0, 0.3, 0.3, 0.3)
+
+
+class Hung(KeyboardInterrupt):
+    """Interrupts work that did not come to an end when it was told to. It names the line."""
 
 
 def on_stop_signals(handler: Callable[[int, FrameType | None], object]) -> None:
@@ -23,13 +38,65 @@ class StopRequest:
 
     def __init__(self) -> None:
         self.is_made = False
+        self._hung = ""
         on_stop_signals(self._note)
 
     def __call__(self) -> bool:
         return self.is_made
 
+    @contextmanager
+    def enforced(self, last_resort: Callable[[Hung], object] | None = None) -> Iterator[None]:
+        """Raise `Hung` in work that goes on after a stop signal, since users' code may hang.
+
+        If even that does not end it, call `last_resort` from another thread and end the process.
+        """
+        # Python's handlers wait for compiled code to return, but this socket is written at once.
+        reader, writer = socket.socketpair()
+        writer.setblocking(False)
+        earlier, has_ended = signal.set_wakeup_fd(writer.fileno()), threading.Event()
+        arguments = reader, has_ended, last_resort
+        threading.Thread(target=self._enforce, args=arguments, daemon=True).start()
+        try:
+            yield
+        finally:
+            self._hung = ""
+            has_ended.set()
+            signal.set_wakeup_fd(earlier)
+            writer.close()
+
     def _note(self, number: int, frame: FrameType | None) -> None:
         self.is_made = True
+        if message := self._hung:
+            self._hung = ""
+            raise Hung(message)
+
+    def _enforce(
+        self,
+        signals: socket.socket,
+        has_ended: threading.Event,
+        last_resort: Callable[[Hung], object] | None,
+    ) -> None:
+        with signals:
+            while not self.is_made and (number := signals.recv(1)):
+                self.is_made |= signal.getsignal(number[0]) == self._note
+            main = threading.main_thread().ident or 0
+            for seconds in GRACE_TIMES:
+                if has_ended.wait(seconds):
+                    return
+                line = users_line(traceback.extract_stack(sys._current_frames()[main]))
+                message = self._hung = f"interrupted while it hung at {line}"
+                if sys.platform == "win32":
+                    _thread.interrupt_main()
+                else:
+                    signal.pthread_kill(main, signal.SIGINT)
+            if has_ended.wait(GRACE_TIMES[-1]):
+                return
+        try:
+            print(f"rm-sim: {message}", file=sys.stderr, flush=True)
+            if last_resort:
+                last_resort(Hung(message))
+        finally:
+            os._exit(1)
 
 
 def end_with_parent() -> None:

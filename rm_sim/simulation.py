@@ -129,8 +129,12 @@ class Simulation:
         self._adopt(LocalRunner(LoadedScenario(loaded.scenario.with_seed(seed), kinds)))
 
     def summary(self) -> Json:
-        """Return the results so far, as `rm-sim run --json` prints them."""
-        return self._runner.summary()
+        """Return the results so far, as `rm-sim run --json` prints them.
+
+        Here `failures` also lists the deadlines that are still open, which are no pass.
+        """
+        summary = self._runner.summary()
+        return summary | {"failures": [*summary["failures"], *summary["verdict"]["undecided"]]}
 
     def pose(self, name: str) -> Pose:
         """Return the x, y and yaw of a body."""

@@ -1,21 +1,24 @@
 """rm-sim batch"""
 
 import argparse
+import fnmatch
 import logging
 import math
-from collections.abc import Iterable, Mapping
-from itertools import islice
+from collections.abc import Mapping
 from pathlib import Path
 from typing import cast
 
 from rm_sim.cli import options, own_robot, results
 from rm_sim.errors import ScenarioError
-from rm_sim.experiments import table
-from rm_sim.experiments.experiment import Experiment, Sweep
-from rm_sim.experiments.pool import Pool
-from rm_sim.experiments.runs import Outcome
-from rm_sim.experiments.tally import main_columns, tally
+from rm_sim.experiments import headline, table
+from rm_sim.experiments.experiment import Sweep
+from rm_sim.experiments.folder import Job
+from rm_sim.experiments.overview import Overview, trends
+from rm_sim.experiments.tally import tally
+from rm_sim.experiments.worker import Patience
 from rm_sim.scenario.wording import closest
+
+PLOT = "results.png"
 
 _log = logging.getLogger(__name__)
 
@@ -44,7 +47,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=Path,
         default=Path("batch"),
         metavar="DIR",
-        help="where to write, and resume from (default: batch)",
+        help="where to write (default: batch)",
     )
     parser.add_argument(
         "--plot", action="append", metavar="COLUMN", help="what to plot (default: the main results)"
@@ -52,29 +55,28 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    sweep, folder = _read_sweep(arguments), arguments.out
-    total = len(sweep) * len(arguments.seeds)
-    pool = Pool(arguments.jobs, arguments.scheduler)
-    with results.open_journal(folder) as journal, pool.start(arguments.timeout) as workers:
-        experiment = Experiment(journal, workers)
-        try:
+    sweep, command = _read_sweep(arguments), options.command_line(arguments)
+    identity = {"command": "batch", "case": results.identify(sweep.base)}
+    job = Job(command, identity, arguments.seeds, sweep.swept, [results.TABLE, PLOT])
+    with results.start(arguments, job, Patience(arguments.timeout)) as experiment:
+        with experiment.until_interrupted():
             experiment.run(sweep, arguments.seeds)
-        except KeyboardInterrupt:
-            options.note("interrupted. Run the same command to resume")
+        if not experiment.is_complete:
             return 1
-        if experiment.resumed:
-            options.note(f"{experiment.resumed:,} of {total:,} runs were in {folder} already")
-        columns = table.write_table(folder / results.TABLE, table.Rows(experiment))
-        plotted = _columns_to_plot(arguments.plot, columns, folder / results.TABLE)
-        table.write_plot(folder / "results.png", table.Rows(experiment), list(sweep.swept), plotted)
+        path, plot = (experiment.folder.file(name, is_complete=True) for name in job.files)
+        columns = table.write_table(path, table.Rows(experiment))
+        plotted = _columns_to_plot(arguments.plot, columns, path)
+        table.write_plot(plot, table.Rows(experiment), list(sweep.swept), plotted)
+        overview = Overview(tally(experiment))
         if arguments.report:
-            from rm_sim.experiments.overview import Overview, trends
-
-            overview, title = Overview(tally(experiment)), f"Batch of {arguments.scenario}"
-            extra = [trends(overview.tallies, plotted)]
-            overview.write(arguments.report, title, options.command_line(arguments), workers, extra)
-        print(f"{total:,} runs: {folder / results.TABLE} and {folder / 'results.png'}")
-        return _note_problems(experiment, columns)
+            title, extra = f"Batch of {arguments.scenario}", [trends(overview.tallies, plotted)]
+            overview.write(arguments.report, title, command, experiment.workers, extra)
+        results.print_table(overview)
+        print(f"\n{overview.runs:,} runs: {path} and {plot}")
+    if count := overview.runs - overview.passed:
+        listed = results.describe(overview.problems, count)
+        options.note(f"{count:,} did not pass; see the column `status`\n{listed}")
+    return int(count > 0)
 
 
 def _read_sweep(arguments: argparse.Namespace) -> Sweep:
@@ -97,19 +99,8 @@ def _read_sweep(arguments: argparse.Namespace) -> Sweep:
 
 def _columns_to_plot(asked: list[str] | None, columns: Mapping[str, bool], path: Path) -> list[str]:
     for column in asked or ():
-        if column not in columns:
+        is_worst = headline.is_per_body(column) and fnmatch.filter(columns, column)
+        if column not in columns and not is_worst:
             fix = f"Did you mean {match}?" if (match := closest(column, columns)) else "Name one"
             raise ScenarioError(f"--plot {column}: {path} has no such column. {fix}")
-    return asked or main_columns(columns)
-
-
-def _note_problems(outcomes: Iterable[Outcome], columns: Mapping[str, bool]) -> int:
-    if not columns["failures"]:
-        return 0
-    if failed := sum(bool(each.summary and each.problems) for each in outcomes):
-        options.note(f"{failed:,} broke an expectation; see the column `failures`")
-    if count := sum(not each.summary for each in outcomes):
-        errors = list(islice((each for each in outcomes if not each.summary), results.MAX_NAMED))
-        listed = results.describe(errors, count)
-        options.note(f"{count:,} ended with an error; see the column `error`\n{listed}")
-    return 1
+    return asked or headline.main_columns([key for key in columns if columns[key]])

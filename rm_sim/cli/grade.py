@@ -1,20 +1,27 @@
 """rm-sim grade"""
 
 import argparse
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from rm_sim.cli import options, own_robot, results
 from rm_sim.core.report import Rate
+from rm_sim.core.under_test import refuse_untestable
 from rm_sim.errors import ScenarioError
+from rm_sim.experiments.experiment import INCOMPLETE, Experiment
+from rm_sim.experiments.folder import Job
 from rm_sim.experiments.gradebook import Gradebook
-from rm_sim.experiments.grading import Job, Result, Submission, find_submissions, run_submission
-from rm_sim.experiments.pool import Pool
-from rm_sim.experiments.runs import Case, Outcome
+from rm_sim.experiments.grading import (
+    Result,
+    Submission,
+    draw_submission,
+    find_submissions,
+    run_submission,
+)
+from rm_sim.experiments.runs import Case, Outcome, Run
 from rm_sim.experiments.table import write_table
-from rm_sim.experiments.worker import JobError
-from rm_sim.files import check_writable
-from rm_sim.report.page import format_cell, write_report
+from rm_sim.experiments.worker import HUNG, JobError, Patience
+from rm_sim.report.page import Verdict, format_cell, write_report
 
 GRADES, RUNS, REPORT = "grades.csv", "runs.csv", "report.html"
 
@@ -25,15 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "folder", type=Path, metavar="FOLDER", help="a .py file or a subfolder for each submission"
     )
-    options.add_experiment_options(parser)
-    options.add_duration(parser)
-    parser.add_argument(
-        "--timeout",
-        type=options.checked(results.parse_timeout),
-        default=30.0,
-        metavar="S",
-        help="a submission fails if one of its runs takes this many real seconds (default: 30)",
-    )
+    results.add_arguments(parser, timeout=30.0, rule="takes")
     parser.add_argument(
         "--out",
         type=Path,
@@ -41,11 +40,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="DIR",
         help=f"where {GRADES}, {RUNS} and {REPORT} go (default: grades)",
     )
-    options.add_report(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    """Grade every submission. The status is 0 however the submissions do."""
+    """Grade every submission. The status is 0 however they do, unless it is interrupted."""
     found, seeds, out = find_submissions(arguments.folder), arguments.seeds, arguments.out
     submissions = [each for each in found if not _is_same(arguments.folder / each.name, out)]
     results.check_count(len(submissions) * len(seeds))
@@ -58,39 +56,83 @@ def run(arguments: argparse.Namespace) -> int:
             f"{arguments.scenario}: there is nothing for a submission to drive. "
             "Add a vehicle that has no `wiring` or `controller` of its own"
         )
-    if not world.static.scenario.data.get("expect"):
+    if world.has_checks:
+        cases[first.name].check(seeds, refuse_untestable)
+    else:
         world.static.scenario.warn((), "there is no `expect` section, so only errors fail a run")
-    results.make_folder(out)
-    check_writable(out / GRADES)
+    job = _job(arguments, submissions)
+    with results.start(arguments, job, Patience(arguments.timeout, is_per_run=True)) as experiment:
+        outcomes, blank = _grade(experiment, cases, seeds), Case(arguments.scenario)
+        graded = {
+            each.name: Result(outcomes.get(each.name) or _errors(blank, seeds, each.problem))
+            for each in submissions
+        }
+        is_complete, book = experiment.is_complete, Gradebook(graded, bodies)
+        grades, runs, report = (experiment.folder.file(name, is_complete) for name in job.files)
+        write_table(grades, book.grades())
+        write_table(runs, book.runs())
+        with experiment.until_interrupted():
+            _draw(experiment, graded)
+        sections = Gradebook(graded, bodies).sections(world.loaded, job.command)
+        title, report = f"Grades for {Path(arguments.scenario).stem}", arguments.report or report
+        write_report(report, title, sections, None if is_complete else Verdict("Incomplete", False))
+        _print(book)
+        options.note(f"wrote {grades}, {runs} and {report}")
+    return int(not experiment.is_complete)
 
-    blank = Case(arguments.scenario)
-    graded = {each.name: _failed(blank, seeds, each.problem) for each in submissions}
-    jobs = (Job(case, case.load(0).scenario.data, seeds) for case in cases.values())
-    with Pool(arguments.jobs, arguments.scheduler).start(
-        arguments.timeout, isolate=True
-    ) as workers:
-        for index, job, result in workers.map(run_submission, jobs, "grading", len(cases)):
-            if isinstance(result, JobError):
-                result = _failed(job.case, seeds, str(result))
-            graded[list(cases)[index]] = result
 
-    book, report = Gradebook(graded, bodies), arguments.report or out / REPORT
-    write_table(out / GRADES, book.grades())
-    write_table(out / RUNS, book.runs())
-    sections = book.sections(world.loaded, options.command_line(arguments))
-    write_report(report, f"Grades for {Path(arguments.scenario).stem}", sections)
-    _print(book)
-    options.note(f"wrote {out / GRADES}, {out / RUNS} and {report}")
-    return 0
+def _job(arguments: argparse.Namespace, submissions: Sequence[Submission]) -> Job:
+    identity = {
+        "command": "grade",
+        "scenario": results.identify(Case(arguments.scenario)),
+        "changes": [arguments.set, arguments.duration],
+        "class": str(arguments.folder.resolve()),
+    }
+    names, command = [each.name for each in submissions], options.command_line(arguments)
+    return Job(command, identity, arguments.seeds, {"submissions": names}, [GRADES, RUNS, REPORT])
+
+
+def _grade(
+    experiment: Experiment, cases: Mapping[str, Case], seeds: range
+) -> dict[str, list[Outcome]]:
+    """Run the first seed of all, so that a submission that always hangs is waited for only once."""
+    experiment.work, reasons = run_submission, dict.fromkeys(cases, INCOMPLETE)
+    with experiment.until_interrupted():
+        for name, first in zip(cases, experiment.run([*cases.values()], seeds[:1]), strict=True):
+            if first.error.startswith(HUNG):
+                reasons[name] = first.error
+        experiment.run([cases[name] for name in cases if reasons[name] == INCOMPLETE], seeds[1:])
+    done = {(id(each.case), each.seed): each for each in experiment}
+    return {
+        name: [done.get((id(case), e.seed), e) for e in _errors(case, seeds, reasons[name])]
+        for name, case in cases.items()
+    }
+
+
+def _draw(experiment: Experiment, graded: dict[str, Result]) -> None:
+    """Give each result a map of its first run that failed, or else of its first."""
+    shown = {}
+    for name, result in graded.items():
+        if finished := [each for each in result.outcomes if each.summary]:
+            shown[name] = min(finished, key=lambda each: not each.problems)
+    runs = (Run(o.case, o.case.load(0).scenario.data, o.seed) for o in shown.values())
+    for index, _, drawn in experiment.workers.map(draw_submission, runs, "drawing", len(shown)):
+        name = list(shown)[index]
+        if not isinstance(drawn, JobError):
+            is_same = drawn[0] == (shown[name].summary or {})["state_hash"]
+            title = drawn[1].title + ", which went differently when it was drawn" * (not is_same)
+            graded[name] = graded[name]._replace(map=drawn[1]._replace(title=title))
 
 
 def _make_case(submission: Submission, arguments: argparse.Namespace) -> Case:
     chosen = argparse.Namespace(controller=submission.file, robot=None, duration=arguments.duration)
-    return own_robot.make_case(arguments.scenario, chosen, dict(arguments.set), arguments.seeds)
+    return own_robot.make_case(
+        arguments.scenario, chosen, dict(arguments.set), arguments.seeds, is_test=True
+    )
 
 
-def _failed(case: Case, seeds: Sequence[int], reason: str) -> Result:
-    return Result([Outcome(case, seed, None, reason) for seed in seeds])
+def _errors(case: Case, seeds: Sequence[int], reason: str) -> list[Outcome]:
+    return [Outcome(case, seed, None, reason) for seed in seeds]
 
 
 def _is_same(a: Path, b: Path) -> bool:

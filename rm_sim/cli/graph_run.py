@@ -13,10 +13,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from rm_sim.core.duration import DEFAULT_DURATION
+from rm_sim import processes
+from rm_sim.core.liveness import note_users_code
 from rm_sim.experiments.runs import Nodes, Outcome, Run
 from rm_sim.experiments.worker import JobError
-from rm_sim.ros import shared_memory
+from rm_sim.ros import isolation, shared_memory
 from rm_sim.ros.trial_files import TrialFiles
 from rm_sim.signals import how_it_ended
 
@@ -25,31 +26,28 @@ POLL_PERIOD = 0.05
 STOPS = ((signal.SIGINT, 3.0), (signal.SIGTERM, 2.0), (signal.SIGKILL, 1.0))  # with their waits
 LINGER_TIME = 2.0  # for the run to end after the command has ended cleanly
 LINES_SHOWN, TAIL_BYTES = 8, 4000
+DEATH = b"process has died"  # what `ros2 launch` prints, without ending, when a node fails
 
 
 def run_with_nodes(run: Run) -> Outcome:
     """Do a run, and leave no process behind. Raises JobError if the nodes did not do their part."""
     case, started = run.case, time.perf_counter()
     assert case.nodes is not None
+    note_users_code()
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="rm_sim-")))
         files, scenario = TrialFiles(folder), folder / "scenario.yaml"
         scenario.write_text(json.dumps(run.data))
-        files.write_options(case.ends_at_goals, run.keeps_history)
+        files.write_options(run.keeps_history, case.nodes.timeout)
         up = [sys.executable, "-m", "rm_sim.cli", "up", str(scenario), "--headless"]
         up += ["--seed", str(run.seed), "--trial", str(folder), "--speed", str(case.nodes.speed)]
-        up += ["--duration", str(DEFAULT_DURATION if case.duration is None else case.duration)]
-        # Discovery stays on this host, so that a test never commands a real robot.
-        environment = os.environ | {
-            "ROS_DOMAIN_ID": str(stack.enter_context(free_domain(DOMAINS))),
-            "ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST",
-            "ROS_STATIC_PEERS": "",
-            "PYTHONUNBUFFERED": "1",
-        }
-        graph = stack.enter_context(_Session(up, folder / "graph.log", environment))
+        domain = stack.enter_context(free_domain(DOMAINS))
+        environment = isolation.isolated(os.environ, domain) | {"PYTHONUNBUFFERED": "1"}
+        own = environment | {"FASTDDS_DEFAULT_PROFILES_FILE": isolation.OWN_PROFILE}
+        graph = stack.enter_context(_Session(up, folder / "graph.log", own))
         shell = ["/bin/sh", "-c", case.nodes.command]
         nodes = stack.enter_context(_Session(shell, folder / "nodes.log", environment))
-        _watch(graph, nodes, files, case.nodes)
+        _watch(graph, nodes, files, case.nodes, domain)
         if not files.summary.exists():
             raise JobError(f"the simulation {graph.ending()}{graph.last_lines()}")
         summary = json.loads(files.summary.read_text())
@@ -62,7 +60,7 @@ class _Session:
     """A program with all of its descendants, whose output goes to a file."""
 
     def __init__(self, command: Sequence[str], log: Path, environment: Mapping[str, str]) -> None:
-        self.log = log
+        self.log, self._searched = log, 0
         with log.open("wb") as file:
             self.process = subprocess.Popen(
                 command,
@@ -71,8 +69,6 @@ class _Session:
                 stderr=file,
                 env=environment,
                 start_new_session=True,
-                # The worker ignores Ctrl-C, and its children would inherit that.
-                preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
             )
 
     def __enter__(self) -> "_Session":
@@ -92,17 +88,16 @@ class _Session:
 
     def members(self) -> list[int]:
         """List the living processes of the session, and their descendants outside it."""
-        parents, found = {}, []
-        for path in Path("/proc").glob("[0-9]*/stat"):
-            with suppress(OSError, ValueError):
-                state, parent, _, session, *_ = path.read_bytes().rpartition(b")")[2].split()
-                if state != b"Z" and int(session) == self.process.pid:
-                    found.append(int(path.parent.name))
-                elif state != b"Z":
-                    parents[int(path.parent.name)] = int(parent)
-        for pid in found:  # the list grows as it is read
-            found += [child for child, parent in parents.items() if parent == pid]
-        return found
+        table = processes.living_processes()
+        own = [each.pid for each in table if each.session == self.process.pid]
+        return processes.with_descendants(own, table)
+
+    def has_lost_a_node(self) -> bool:
+        """Return whether the output since the last call says that a process has died."""
+        with self.log.open("rb") as file:
+            file.seek(max(0, self._searched - len(DEATH)))
+            text, self._searched = file.read(), file.tell()
+        return DEATH in text
 
     def ending(self) -> str:
         """Say how the program ended."""
@@ -117,20 +112,30 @@ class _Session:
         return "".join(f"\n| {line}" for line in lines[-LINES_SHOWN:])
 
 
-def _watch(graph: _Session, nodes: _Session, files: TrialFiles, limits: Nodes) -> None:
+def _watch(graph: _Session, nodes: _Session, files: TrialFiles, limits: Nodes, domain: int) -> None:
     """Wait for the graph to end, or raise JobError with what the nodes did wrong."""
     seen, deadline = None, time.monotonic() + limits.start_timeout
     ended_at = None
     while graph.process.poll() is None and not files.summary.exists():
         time.sleep(POLL_PERIOD)
-        now, status = time.monotonic(), nodes.process.poll()
+        now, status, members = time.monotonic(), nodes.process.poll(), nodes.members()
+        for leak in filter(None, (isolation.leak_of(pid, domain) for pid in members)):
+            processes.signal_trees(members, signal.SIGKILL)
+            raise JobError(
+                f"the command changed {leak}, so its nodes could reach robots outside the test. "
+                "They were stopped. Leave that variable as the test sets it"
+            )
         if (progress := files.read_progress()) != seen:
             seen, deadline = progress, now + limits.timeout
-        if ended_at is None and status is not None and (status or not nodes.members()):
+        if ended_at is None and status is not None and (status or not members):
             ended_at = now
         when = "before its first velocity command" if seen is None else f"at about {seen:.1f} s"
-        if ended_at is not None and (status or now > ended_at + LINGER_TIME):
-            raise JobError(f"the command {nodes.ending()} {when}{nodes.last_lines()}")
+        if ended_at is not None:
+            has_lingered = now > ended_at + LINGER_TIME and not files.arrived.exists()
+            if status or has_lingered:
+                raise JobError(f"the command {nodes.ending()} {when}{nodes.last_lines()}")
+        if nodes.has_lost_a_node():
+            raise JobError(f"a node of the command died {when}{nodes.last_lines()}")
         if now > deadline:
             what = "never connected" if seen is None else f"hung or gave up {when}"
             waited = limits.start_timeout if seen is None else limits.timeout

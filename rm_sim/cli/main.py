@@ -10,6 +10,7 @@ import sys
 from collections.abc import Sequence
 
 import rm_sim
+from rm_sim import files
 from rm_sim.errors import OutputError, ScenarioError, UserCodeError
 from rm_sim.signals import on_stop_signals
 
@@ -42,6 +43,7 @@ class _OnlyOnce(logging.Filter):
 def main(argv: Sequence[str] | None = None) -> int:
     """Return the exit status: 0 when done, 2 for bad input, and 1 otherwise."""
     argv = list(sys.argv[1:] if argv is None else argv)
+    files.inputs.clear()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # its encoding may lack the letters of a name
             stream.reconfigure(errors="backslashreplace")
@@ -72,8 +74,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     except (ScenarioError, OutputError, UserCodeError) as error:
         print(f"rm-sim: {error}", file=sys.stderr)
         return 2 if isinstance(error, ScenarioError) else 1
-    except KeyboardInterrupt:
-        print("rm-sim: interrupted", file=sys.stderr)
+    except KeyboardInterrupt as interrupt:
+        print(f"rm-sim: {str(interrupt) or 'interrupted'}", file=sys.stderr)
         return 1
     except OSError as error:
         if not isinstance(error, BrokenPipeError):

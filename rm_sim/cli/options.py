@@ -13,7 +13,7 @@ from rm_sim.cli import own_robot
 from rm_sim.core.duration import parse_duration
 from rm_sim.core.loader import LoadedScenario, load_scenario
 from rm_sim.core.pace import parse_speed
-from rm_sim.core.summary import describe_disturbances, format_summary
+from rm_sim.core.summary import format_summary, problems_in
 from rm_sim.errors import ScenarioError
 from rm_sim.recording.outputs import Files, check_report_path
 from rm_sim.scenario.document import parse_yaml, scalar
@@ -78,7 +78,10 @@ def add_settings(parser: argparse.ArgumentParser) -> None:
 
 def add_duration(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--duration", type=checked(parse_duration), metavar="S", help="simulated seconds"
+        "--duration",
+        type=checked(parse_duration),
+        metavar="S",
+        help="simulated seconds; replaces the scenario's duration",
     )
 
 
@@ -139,6 +142,9 @@ def add_run_options(parser: argparse.ArgumentParser) -> None:
     )
     add_duration(parser)
     parser.add_argument(
+        "--as-test", action="store_true", help="check and end the run as `rm-sim test` does"
+    )
+    parser.add_argument(
         "-r", type=whole_number, dest="vehicles", metavar="N", help="how many vehicles"
     )
     parser.add_argument("-l", type=whole_number, dest="lights", metavar="N", help="how many lights")
@@ -167,21 +173,21 @@ def read_run(arguments: argparse.Namespace) -> tuple[LoadedScenario, Json, Files
         key: value for key, value in given.items() if value is not None
     }
     files = Files(arguments.trace, arguments.picture, arguments.record, arguments.report)
+    seeds = []
+    if arguments.controller is not None or arguments.robot is not None or arguments.as_test:
+        seeds.append(load_scenario(arguments.scenario, overrides).scenario.seed)
+    case = own_robot.make_case(arguments.scenario, arguments, overrides, seeds, arguments.as_test)
+    loaded = load_scenario(case.source, case.overrides)
     files.check()
-    if arguments.controller is not None or arguments.robot is not None:
-        seed = load_scenario(arguments.scenario, overrides).scenario.seed
-        overrides = own_robot.make_case(arguments.scenario, arguments, overrides, [seed]).overrides
-    return load_scenario(arguments.scenario, overrides), overrides, files
+    return loaded, case.overrides, files
 
 
 def report(summary: Json, loaded: LoadedScenario, as_json: bool) -> int:
     """Print a run's summary, and return its exit status."""
     print(json.dumps(summary) if as_json else format_summary(summary, loaded))
-    if as_json and summary["disturbances"]:
-        note(f"DISTURBED: {describe_disturbances(summary)}")
-    for failure in summary["failures"] if as_json else ():
-        note(failure["message"])
-    return int(bool(summary["failures"]))
+    for problem in problems_in(summary) if as_json else ():
+        note(problem)
+    return int(not summary["verdict"]["passed"])
 
 
 def print_table(titles: Sequence[str], rows: Iterable[Sequence[str]]) -> None:

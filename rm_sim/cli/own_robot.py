@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from dataclasses import fields, replace
 from pathlib import Path
 
+from rm_sim.core.body import Body
 from rm_sim.core.running_world import RunningWorld
 from rm_sim.core.under_test import robots_under_test
 from rm_sim.errors import ScenarioError
-from rm_sim.experiments.runs import Case, as_options
+from rm_sim.experiments.runs import UNDER_TEST, Case, as_options
 from rm_sim.scenario.settings import schema_of
 from rm_sim.scenario.source import Json
 from rm_sim.scenario.source_file import SourceFile
@@ -19,6 +20,14 @@ from rm_sim.systems.robots.settings import RobotSettings
 from rm_sim.systems.robots.system import RobotSystem
 
 TASK_KEYS = ("name", "pose", "goal", "goal_tolerance")  # these stay the scenario's own
+# The defaults of these would make a test easier, so a model that lacks one keeps the scenario's.
+KEPT_KEYS = (
+    "max_speed",
+    "max_acceleration",
+    "max_turn_rate",
+    "max_turn_acceleration",
+    "odom_drift",
+)
 ROBOTS = RobotSystem.section
 
 
@@ -36,20 +45,49 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def make_case(
-    source: str, arguments: argparse.Namespace, overrides: Json, seeds: Sequence[int]
+    source: str,
+    arguments: argparse.Namespace,
+    overrides: Json,
+    seeds: Sequence[int],
+    is_test: bool = False,
 ) -> Case:
-    """Combine a scenario with `--robot`, `--controller` and the overrides."""
-    case = Case(source, overrides, as_options(overrides), duration=arguments.duration)
-    is_driven_by_nodes = bool(getattr(arguments, "command", None))
-    if arguments.robot is None and arguments.controller is None and not is_driven_by_nodes:
+    """Combine a scenario with `--robot`, `--controller`, `--duration` and the overrides."""
+    words = as_options(overrides)
+    if arguments.duration is not None:
+        overrides = overrides | {"duration": arguments.duration}
+        words += ["--duration", f"{arguments.duration:.12g}"]
+    case = Case(source, overrides, words)
+    has_driver = arguments.controller is not None or bool(getattr(arguments, "command", None))
+    if not (has_driver or is_test or arguments.robot is not None):
         return case
     world = case.check(seeds)
+    robots = _chosen_robots(world)
+    if has_driver or arguments.robot is not None:
+        case = _with_own_robot(case, arguments, world, [".".join(map(str, b.path)) for b in robots])
+    if not is_test:
+        return case
+    if not has_driver:
+        robots = [body for body in world.rows if body.is_robot and body.controller]
+    names = world.static.scenario.data.get(UNDER_TEST, [body.name for body in robots])
+    return replace(case, overrides=case.overrides | {UNDER_TEST: names})
+
+
+def undriven_robots(world: RunningWorld) -> list[str]:
+    """Name the robots that are in lockstep or have a goal, but that no controller drives."""
+    named = world.static.scenario.common.under_test or ()
+    waiting = (body for body in world.rows if body.is_robot and body.spec.external)
+    return [b.name for b in waiting if b.goal or b.spec.control.lockstep or b.name in named]
+
+
+def _with_own_robot(
+    case: Case, arguments: argparse.Namespace, world: RunningWorld, keys: Sequence[str]
+) -> Case:
+    has_vehicles = arguments.robot is None and LightSystem.section in world.loaded.systems
+    if not (keys or has_vehicles):
+        problem = "the scenario has no robot to drive. Add a robots section"
+        raise ScenarioError(f"{case.source}: {problem}")
     changes: Json = {}
-    keys, words = _robot_keys(world), []
-    if not keys and (
-        arguments.robot is not None or LightSystem.section not in world.loaded.systems
-    ):
-        raise ScenarioError(f"{source}: the scenario has no robot to drive. Add a robots section")
+    words = []
     if arguments.robot is not None:
         model = _read_model(arguments.robot)
         changes |= {f"{robot}.{key}": value for robot in keys for key, value in model.items()}
@@ -59,27 +97,22 @@ def make_case(
             f"{key}.controller": arguments.controller for key in keys or [LightSystem.section]
         }
         words += ["--controller", arguments.controller]
-    elif is_driven_by_nodes:
+    elif getattr(arguments, "command", None):
         changes |= {f"{key}.controller": None for key in keys}
     # An override may create the robot, or it may adjust the user's model.
-    last = {key: value for key, value in overrides.items() if _is_within_a_robot(key)}
-    first = {key: value for key, value in overrides.items() if key not in last}
+    last = {key: value for key, value in case.overrides.items() if _is_within_a_robot(key)}
+    first = {key: value for key, value in case.overrides.items() if key not in last}
     combined = first | {key: value for key, value in changes.items() if key not in last} | last
     return replace(case, overrides=combined, arguments=[*words, *case.arguments])
 
 
-def undriven_robots(world: RunningWorld) -> list[str]:
-    """Name the robots that are in lockstep or have a goal, but that no controller drives."""
-    return [b.name for b in robots_under_test(world) if b.goal or b.spec.control.lockstep]
-
-
-def _robot_keys(world: RunningWorld) -> list[str]:
-    """List the keys of the robots under test, or of the first robot if all have a controller."""
+def _chosen_robots(world: RunningWorld) -> list[Body]:
+    """List the robots under test, or the first robot if all have a controller."""
     own = [body for body in world.rows if body.spec.system == ROBOTS]
-    names = {body.name for body in robots_under_test(world)}
-    with_goal = [body for body in own if body.goal]
-    chosen = [body for body in with_goal or own if body.name in names] or (with_goal or own)[:1]
-    return [".".join(map(str, body.path)) for body in chosen]
+    if named := world.static.scenario.common.under_test:
+        return [body for body in own if body.name in named]
+    waiting, with_goal = robots_under_test(world), [body for body in own if body.goal]
+    return [body for body in with_goal or own if body in waiting] or (with_goal or own)[:1]
 
 
 def _is_within_a_robot(key: str) -> bool:
@@ -99,4 +132,5 @@ def _read_model(name: str) -> Json:
         lambda path, problem: document.error((ROBOTS, 0, *path) if is_scenario else path, problem),
     )
     assert isinstance(model, dict)
-    return {f.name: model.get(f.name) for f in fields(RobotSettings) if f.name not in TASK_KEYS}
+    keys = (each.name for each in fields(RobotSettings) if each.name not in TASK_KEYS)
+    return {key: model.get(key) for key in keys if key in model or key not in KEPT_KEYS}

@@ -1,23 +1,33 @@
-"""What `batch` and `test` share: the folder of results, and how they name the runs that fail."""
+"""What `test`, `batch` and `grade` share: their options, and how they run and print."""
 
 import argparse
+import os
+import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from rm_sim.cli import options
 from rm_sim.core.duration import parse_duration
 from rm_sim.errors import ScenarioError
-from rm_sim.experiments.journal import Journal
-from rm_sim.experiments.runs import Outcome
-from rm_sim.files import check_writable
+from rm_sim.experiments.experiment import INCOMPLETE, Experiment
+from rm_sim.experiments.folder import Job, open_folder
+from rm_sim.experiments.overview import Overview
+from rm_sim.experiments.pool import Pool
+from rm_sim.experiments.runs import Case, Outcome
+from rm_sim.experiments.tally import Tally
+from rm_sim.experiments.worker import Patience
+from rm_sim.report.statistics import wilson_interval
 from rm_sim.scenario.limits import MAX_RUNS
+from rm_sim.scenario.reader import is_builtin
 
-TABLE, JOURNAL = "results.csv", "runs.jsonl"
-MAX_NAMED = 10
+TABLE = "results.csv"
+MAX_NAMED = 10  # runs, and problems of each
 
 
-def add_arguments(parser: argparse.ArgumentParser, timeout: float) -> None:
+def add_arguments(
+    parser: argparse.ArgumentParser, timeout: float, rule: str = "makes no progress for"
+) -> None:
     options.add_experiment_options(parser)
     options.add_duration(parser)
     options.add_report(parser)
@@ -26,7 +36,12 @@ def add_arguments(parser: argparse.ArgumentParser, timeout: float) -> None:
         type=options.checked(parse_timeout),
         default=timeout,
         metavar="S",
-        help=f"a run that makes no progress for this long is an error (default: {timeout:g})",
+        help=f"a run that {rule} this many real seconds is an error (default: {timeout:g})",
+    )
+    parser.add_argument(
+        "--resume",
+        action="store_true",
+        help="reuse the finished runs of your own code that are in the --out folder",
     )
 
 
@@ -49,30 +64,65 @@ def check_count(runs: int) -> None:
         )
 
 
-def make_folder(folder: Path) -> None:
-    """Make the folder that `--out` names, unless it exists."""
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise ScenarioError(f"{folder}: {error.strerror}. Name a folder for --out") from None
+def identify(case: Case) -> list[str]:
+    """List what tells a case from another job's."""
+    source = case.source if is_builtin(case.source) else os.path.realpath(case.source)
+    return [source, *case.arguments]
 
 
 @contextmanager
-def open_journal(folder: Path) -> Iterator[Journal]:
-    """Make the folder of results if need be, and open its journal."""
-    make_folder(folder)
-    check_writable(folder / TABLE)
-    with closing(Journal(folder / JOURNAL)) as journal:
-        yield journal
+def start(
+    arguments: argparse.Namespace, job: Job, patience: Patience, jobs: int = 0
+) -> Iterator[Experiment]:
+    """Open the folder of results, or a temporary one, and start the workers."""
+    if arguments.resume and arguments.out is None:
+        raise ScenarioError("--resume needs the folder of the earlier runs. Add --out DIR")
+    with ExitStack() as stack:
+        path = arguments.out or Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        folder = stack.enter_context(open_folder(path, job, arguments.resume))
+        pool = Pool(arguments.jobs or jobs, arguments.scheduler)
+        experiment = Experiment(folder, stack.enter_context(pool.start(*patience)))
+        yield experiment
+    if experiment.resumed:
+        options.note(f"{experiment.resumed:,} runs were in {path} already")
+    if not experiment.is_complete:
+        option = " with --resume" * experiment.has_users_code
+        advice = f". Run the same command{option} to finish them" * (arguments.out is not None)
+        options.note(f"interrupted, so the results are incomplete{advice}")
+
+
+def print_table(overview: Overview) -> None:
+    """Print each case's pass rate, and then its main metrics."""
+    statuses, columns = overview.statuses, overview.columns
+
+    def counts(tally: Tally) -> list[str]:
+        interval = "{:.0%} to {:.0%}".format(*wilson_interval(tally.passed, tally.runs))
+        numbers = (str(tally.counts[status]) for status in ("passed", *statuses))
+        return [tally.case.name, *numbers, f"{tally.passed / tally.runs:.0%}", interval]
+
+    titles = ("scenario", "passed", *statuses.values(), "pass rate", "95% interval")
+    options.print_table(titles, map(counts, overview.tallies))
+    if (others := overview.cases - len(overview.tallies)) > 0:
+        print(f"... and {others:,} more")
+    if any(each.metrics for each in overview.tallies):
+        print()
+        rows = ([each.case.name, *map(each.describe, columns)] for each in overview.tallies)
+        options.print_table(("mean per run", *columns.values()), rows)
 
 
 def describe(problems: Sequence[Outcome], total: int) -> str:
     """Name the first few of `total` runs that did not pass, each with the command to repeat it."""
-    lines = []
-    for outcome in problems[:MAX_NAMED]:
-        lines.append(f"{'FAILED' if outcome.summary else 'ERROR'} {outcome.name}")
-        lines += [f"  {line}" for each in outcome.problems[:3] for line in each.splitlines()]
-        lines.append(f"  {outcome.repeat}")
-    if (others := total - len(problems[:MAX_NAMED])) > 0:
-        lines.append(f"... and {others:,} more")
+    lines, named = [], [each for each in problems if each.error != INCOMPLETE][:MAX_NAMED]
+    for outcome in named:
+        lines += [f"{outcome.status.upper()} {outcome.name}", *indented(outcome)]
+    if total > len(named):
+        lines.append(f"... and {total - len(named):,} more that did not pass")
     return "\n".join(lines)
+
+
+def indented(outcome: Outcome, *more: str) -> list[str]:
+    """List a run's problems, any more lines, and the command that repeats it."""
+    texts = outcome.problems[:MAX_NAMED]
+    if (others := len(outcome.problems) - MAX_NAMED) > 0:
+        texts.append(f"... and {others:,} more, which this command lists:")
+    return [f"  {line}" for text in (*texts, *more, outcome.repeat) for line in text.splitlines()]

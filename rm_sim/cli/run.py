@@ -1,10 +1,15 @@
 """rm-sim run"""
 
 import argparse
+import ctypes
+import multiprocessing
+import os
 import sys
-from contextlib import ExitStack, redirect_stdout
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, redirect_stdout
 from typing import TYPE_CHECKING
 
+from rm_sim import processes
 from rm_sim.cli import options
 from rm_sim.core.duration import DEFAULT_DURATION, is_over
 from rm_sim.core.local_runner import LocalRunner
@@ -24,37 +29,64 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     loaded, _, files = options.read_run(arguments)
-    # What users' code prints must not mix with the JSON.
-    users_output = redirect_stdout(sys.stderr if arguments.json else sys.stdout)
-    with users_output:
-        runner, should_stop = LocalRunner(loaded), StopRequest()
-    world, duration = runner.world, arguments.duration
+    files, should_stop = files.absolute(), StopRequest()
+    duration = loaded.scenario.common.duration
     length = None if arguments.view else DEFAULT_DURATION if duration is None else duration
-
-    def should_end() -> bool:
-        return is_over(world, duration) or should_stop()
-
     with ExitStack() as stack:
-        if player := _open_window(runner, arguments.speed) if arguments.view else None:
-            stack.callback(player.close)
-        repeat = options.command_line(arguments)
-        with users_output, Outputs(runner.commands, files, length, repeat) as outputs:
-            outputs.observe(world)
+        stack.enter_context(_tidying())
+        with ExitStack() as running:
+            if arguments.json:
+                running.enter_context(_printing_to_stderr())
+            with should_stop.enforced():
+                runner = LocalRunner(loaded)
+            if player := _open_window(runner, arguments.speed) if arguments.view else None:
+                stack.callback(player.close)
+            outputs = Outputs(runner.commands, files, length, options.command_line(arguments))
+            running.enter_context(outputs).observe(runner.world)
             runner.observers.append(outputs.observe)
-            if player:
-                player.play(should_end)
-            while not should_end():
-                runner.step()
+            with should_stop.enforced(outputs.close):
+                if player:
+                    player.play(lambda: is_over(runner.world) or should_stop())
+                runner.finish(should_stop)
         status = options.report(runner.summary(), loaded, arguments.json)
-        if not is_over(world, duration):
-            options.note(f"interrupted at {world.tick.time:g} s")
-            return 1
         # A script that opens a window must not be left waiting for somebody to close it.
-        if player and duration is None and sys.stdout.isatty():
-            player.hold(
-                should_stop, summary_rows(runner.summary(), loaded)[2:] or [("run", "over")]
-            )
+        if player and duration is None and sys.stdout.isatty() and not should_stop():
+            rows = summary_rows(runner.summary(), loaded)[2:]
+            player.hold(should_stop, rows or [("run", "over")])
     return status
+
+
+@contextmanager
+def _tidying() -> Iterator[None]:
+    """Undo a change of folder by users' code, and stop the processes that it leaves."""
+    folder, earlier = os.getcwd(), processes.children()
+    processes.adopt_orphans()
+    try:
+        yield
+    finally:
+        os.chdir(folder)
+        earlier |= {
+            each.pid or 0 for each in multiprocessing.active_children()
+        }  # Python ends these
+        processes.stop_children(earlier)
+        processes.adopt_orphans(False)
+
+
+@contextmanager
+def _printing_to_stderr() -> Iterator[None]:
+    """Keep what users' code prints out of the JSON, even if a C library or a child prints it."""
+    sys.stdout.flush()
+    original = os.dup(1)
+    os.dup2(2, 1)
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    finally:
+        sys.stdout.flush()
+        if sys.platform != "win32":
+            ctypes.CDLL(None).fflush(None)
+        os.dup2(original, 1)
+        os.close(original)
 
 
 def _open_window(runner: LocalRunner, speed: float) -> "Player | None":

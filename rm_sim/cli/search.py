@@ -7,18 +7,25 @@ from typing import TYPE_CHECKING
 
 from rm_sim.cli import options, results
 from rm_sim.core.report import Chart, Series, Text
+from rm_sim.core.under_test import refuse_untestable
 from rm_sim.errors import ScenarioError
-from rm_sim.experiments.experiment import Experiment
+from rm_sim.experiments.experiment import INCOMPLETE, Experiment
 from rm_sim.experiments.runs import Case, Outcome
 from rm_sim.report.page import Section
 from rm_sim.scenario.document import scalar
-from rm_sim.systems.safety.margin import margins
 
 if TYPE_CHECKING:
     from rm_sim.experiments.search import Span
 
 DEFAULT_BUDGET, MAX_BUDGET = 40, 2000
 MAX_KEYS = 20
+
+_FINDINGS = {
+    "passed": "no failure",
+    "failed": "a failure",
+    "undecided": "a run that was not decided",
+    "error": "an error",
+}
 
 Range = tuple[str, float, float]
 
@@ -80,6 +87,13 @@ class OneSearch:
         self.outcomes: list[Outcome] = []
         self._margins: list[dict[str, float]] = []  # for each outcome
         self._refusals: list[ScenarioError] = []
+        self.is_finished = False
+
+    @property
+    def results(self) -> list[Outcome]:
+        """The outcomes, and an error if the search was interrupted."""
+        unfinished = Outcome(self.case, self.seed, None, INCOMPLETE)
+        return self.outcomes if self.is_finished else [*self.outcomes, unfinished]
 
     def run(self, experiment: Experiment) -> None:
         """Run the search. Raises ScenarioError if no values that it tried were valid."""
@@ -89,16 +103,16 @@ class OneSearch:
         while not any(each.problems for each in self.outcomes) and (values := search.propose()):
             cases = list(filter(self._is_valid, map(self.case.with_settings, values)))
             for outcome in experiment.run(cases, [self.seed]):
-                loaded = outcome.case.load(self.seed)
                 self.outcomes.append(outcome)
-                self._margins.append(margins(loaded, outcome.summary) if outcome.summary else {})
+                self._margins.append(_margins_of(outcome))
                 search.note(outcome.case.settings, self._margins[-1])
         if not self.outcomes:
             raise self._refusals[0]
+        self.is_finished = True
 
     def describe(self) -> str:
         """Return the worst case, with the command that repeats it."""
-        return "\n".join([self._finding(), *(f"  {line}" for line in self._worst_lines())])
+        return "\n".join([self._finding(), *self._worst_lines()])
 
     def section(self) -> Section:
         """Show the worst case, and the least margin of each run against each key."""
@@ -112,13 +126,13 @@ class OneSearch:
                     Series(name, x, list(map(self._least, chosen)), paint, is_scatter=True)
                 )
             charts.append(Chart(f"Margin by {span.key}", "least margin", series, x_label=span.key))
-        *messages, command = self._worst_lines()
+        *messages, command = map(str.strip, self._worst_lines())
         texts = [Text(self._finding()), *map(Text, messages), Text(command, is_code=True)]
         return Section(f"Search of {self.case.source}, seed {self.seed}", [*texts, *charts])
 
     def _is_valid(self, case: Case) -> bool:
         try:
-            case.check([self.seed])
+            case.check([self.seed], refuse_untestable)
         except ScenarioError as error:
             self._refusals.append(error)
             return False
@@ -134,7 +148,7 @@ class OneSearch:
 
     def _finding(self) -> str:
         worst, count = self.outcomes[self._worst], len(self.outcomes)
-        found = "a failure" if worst.problems else "no failure"
+        found = _FINDINGS[worst.status]
         text = f"The search found {found} in {count} run{'s' * (count != 1)}."
         if self._refusals:
             text += f" It skipped {len(self._refusals)} more as invalid ({self._refusals[0]})."
@@ -143,7 +157,12 @@ class OneSearch:
     def _worst_lines(self) -> list[str]:
         worst, own = self.outcomes[self._worst], self._margins[self._worst]
         least = [f"margin {own[name]:.3f} on {name}" for name in sorted(own, key=own.__getitem__)]
-        return [*worst.problems[: results.MAX_NAMED], *least[:1], worst.repeat]
+        return results.indented(worst, *least[:1])
+
+
+def _margins_of(outcome: Outcome) -> dict[str, float]:
+    margins = outcome.summary["verdict"]["margins"] if outcome.summary else {}
+    return {f"{name}'s {key}": value for name, own in margins.items() for key, value in own.items()}
 
 
 def _parse_range(text: str) -> Range:

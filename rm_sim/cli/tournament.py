@@ -6,7 +6,7 @@ import re
 from collections import Counter
 
 from rm_sim.cli import options
-from rm_sim.core.duration import parse_duration
+from rm_sim.cli.results import parse_timeout
 from rm_sim.core.loader import load_scenario
 from rm_sim.core.running_world import RunningWorld
 from rm_sim.core.user_code import check_findable
@@ -37,7 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_experiment_options(parser)
     parser.add_argument(
         "--timeout",
-        type=options.checked(parse_duration),
+        type=options.checked(parse_timeout),
         default=5.0,
         metavar="S",
         help="a strategy that takes longer than this over one tick forfeits (default: 5)",
@@ -82,30 +82,17 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _print_table(results: Json) -> None:
-    from rich import box
-    from rich.console import Console
-    from rich.table import Column, Table
-    from rich.text import Text
-
     counts = ("wins", "draws", "losses", "forfeits")
-    titles = (*counts, "win rate", "95% interval")
-    table = Table(
-        Column("strategy", overflow="fold"),
-        *(Column(each, justify="right") for each in titles),
-        box=box.SIMPLE_HEAD,
-        pad_edge=False,
-        show_edge=False,
-    )
-    for row in results["standings"]:
-        interval = "{:.0%} to {:.0%}".format(*row["interval"])
-        table.add_row(
-            Text(row["strategy"]),
-            *(str(row[key]) for key in counts),
+    rows = (
+        [
+            *(str(row[key]) for key in ("strategy", *counts)),
             f"{row['win_rate']:.0%}",
-            interval,
-        )
-    Console().print(table)
+            "{:.0%} to {:.0%}".format(*row["interval"]),
+        ]
+        for row in results["standings"]
+    )
+    options.print_table(("strategy", *counts, "win rate", "95% interval"), rows)
     forfeits = [match for match in results["matches"] if match["forfeit"]]
-    for reason, count in Counter(match["forfeit"] for match in forfeits).most_common(10):
+    for reason, count in Counter(match["forfeit"] for match in forfeits).most_common():
         first = next(match for match in forfeits if match["forfeit"] == reason)
         print(f"{count} forfeited, first on seed {first['seed']}: {reason}")

@@ -2,14 +2,12 @@
 
 import argparse
 import json
-import math
 import sys
 import tempfile
 from pathlib import Path
 
 from rm_sim.cli import options
-from rm_sim.core.duration import steps_in
-from rm_sim.core.local_runner import LocalRunner
+from rm_sim.core.running_world import RunningWorld
 from rm_sim.ros.exits import ExitLog
 from rm_sim.ros.plan import GROUPINGS, WorldPlan, plan
 from rm_sim.ros.supervisor import Program, program_of, supervise
@@ -33,13 +31,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     loaded, overrides, files = options.read_run(arguments)
-    world = LocalRunner(loaded).world  # refuses all that the nodes would, before any starts
+    world = RunningWorld(loaded)  # refuses a bad scenario before any node starts
+    files.check()
     if not options.has_ros("up"):
         return 1
     from ament_index_python.packages import get_package_prefix
 
     installed = Path(get_package_prefix("rm_sim"), "lib", "rm_sim")
-    duration = math.inf if arguments.duration is None else arguments.duration
     should_stop = StopRequest()
     with tempfile.TemporaryDirectory(prefix="rm_sim-") as folder:
         result, exits = Path(folder, "summary.json"), ExitLog(Path(folder, "exits"))
@@ -47,7 +45,6 @@ def run(arguments: argparse.Namespace) -> int:
             arguments.scenario,
             overrides,
             arguments.speed,
-            duration,
             **files._asdict(),
             summary=str(result),
             exits=str(exits.path),
@@ -65,8 +62,6 @@ def run(arguments: argparse.Namespace) -> int:
     if summary is None:
         if status not in (1, 2) and not should_stop():  # with those two, the world has said why
             options.note(f"the world {how_it_ended(status)}, so the run ends")
-        return 2 if status == 2 else int(not should_stop() or math.isfinite(duration))
-    is_cut_short = math.isfinite(duration) and summary["steps"] < steps_in(duration, world.step)
-    if is_cut_short:
-        options.note(f"interrupted at {summary['sim_time']:g} s")
-    return int(bool(options.report(summary, loaded, arguments.json) or status or is_cut_short))
+        has_end = loaded.scenario.common.duration is not None or arguments.as_test
+        return 2 if status == 2 else int(not should_stop() or has_end)
+    return int(bool(options.report(summary, loaded, arguments.json) or status))

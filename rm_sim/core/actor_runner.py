@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import cast
 
+from rm_sim.core.liveness import note_turn
 from rm_sim.core.loader import LoadedScenario
 from rm_sim.core.protocol import (
     ActorOutput,
@@ -25,7 +26,11 @@ class ActorRunner:
 
     def __init__(self, loaded: LoadedScenario, spec: ActorSpec) -> None:
         self.spec = spec
+        if spec.is_users:
+            note_turn(spec.name)
         self.actor = actor = loaded.systems[spec.system].make_actor(loaded.static, spec)
+        if spec.is_users:
+            note_turn("")
         self.observed = actor.observes.topics if actor.observes else []
         self.subscriptions = {topic.name: topic for topic in actor.subscriptions}
         self.queued: list[Command] = []
@@ -53,7 +58,11 @@ class ActorRunner:
                 self._apply(command, tick)
         if readings is None:
             return ActorOutput(commands=commands or ())
+        if self.spec.is_users:
+            note_turn(self.spec.name)
         output = actor.act(tick, actor.observes and actor.observes.build(readings))
+        if self.spec.is_users:
+            note_turn("")
         if not (commands or output.published):
             return output
         published = [self._convert(*each) for each in output.published]

@@ -21,8 +21,11 @@ DOUBT = 0.1  # how far off a person's predicted place may be, as a share of the 
 # These are gaps in metres.
 KEEP_FROM_PEOPLE, LIKE_FROM_PEOPLE = 0.5, 1.1
 KEEP_FROM_WALLS, LIKE_FROM_WALLS = 0.06, 0.3
+CREEP_GAP, CREEP_SPEED = 0.3, 0.27  # within this gap of a person, no part of it moves faster
 HIDDEN_DEPTH = 0.6  # a jump between two beams behind which a person could be
 HIDDEN_REACH = 1.2  # it slows down for such a place if it will pass within this
+
+_JUST_BEFORE = (TIMES[:, None] <= TIMES) & (TIMES[:, None] > TIMES - 0.7)
 
 
 class Manoeuvres(NamedTuple):
@@ -32,6 +35,7 @@ class Manoeuvres(NamedTuple):
     places: Array
     headings: Array  # as unit vectors
     speeds: Array
+    fastest: Array  # the speed of the outline's fastest point
 
 
 class Careful(Controller):
@@ -68,8 +72,16 @@ class Careful(Controller):
             if self._should_reverse(observation):
                 costs += 5 * (options.commands[:, 0] >= 0)
             vx, wz = options.commands[costs.argmin()].tolist()
-            self._command = vx, 0.0, wz
+            share = self._creeping_share(observation, people, vx, wz)
+            self._command = share * vx, 0.0, share * wz
         return self._command
+
+    def _creeping_share(self, seen: Observation, people: Array, vx: float, wz: float) -> float:
+        """Return the share of a command that is slow enough, if a person is about to be near."""
+        reach = self.body.shape.reach
+        gaps = np.linalg.norm(people[:, :2] - seen.pose[:2], axis=1) - people[:, 4] - reach
+        is_near = (gaps - PLAN_PERIOD * np.hypot(people[:, 2], people[:, 3]) < CREEP_GAP).any()
+        return CREEP_SPEED / max(CREEP_SPEED, abs(vx) + abs(wz) * reach) if is_near else 1.0
 
     def _should_reverse(self, observation: Observation) -> bool:
         """Back out for a while after standing for long. Only that frees a car that faces a wall."""
@@ -96,6 +108,7 @@ class Careful(Controller):
         people = np.array([each[:5] for each in observation.people]).reshape(-1, 5)
         self._has_detector |= len(people) > 0
         limit, returns = min(self.body.max_speed, TOP_SPEED), [np.empty((0, 2))]
+        edges = [np.empty((0, 2))]
         for name, lidar in self.body.lidars.items():
             ranges = np.asarray(observation.scans[name], float)
             pose, angles = compose(observation.pose, lidar.mount), np.asarray(lidar.angles)
@@ -113,12 +126,15 @@ class Careful(Controller):
             returns.append(points[is_fixed])
             is_edge = np.diff(reach, append=0) > HIDDEN_DEPTH
             is_edge[1:] |= -np.diff(reach) > HIDDEN_DEPTH
+            edges.append(points[is_edge & is_fixed])
             for ahead, aside in transform(lidar.mount, beams[is_edge & is_fixed]).tolist():
                 if ahead > 0 and abs(aside) < self._radius + HIDDEN_REACH:
                     limit = min(
                         limit, 0.3 + 0.3 * max(0.0, math.hypot(ahead, aside) - self._radius)
                     )
         self._memory.add(np.concatenate(returns))
+        edges_seen = np.concatenate(edges)
+        self._edges = edges_seen[np.linalg.norm(edges_seen - observation.pose[:2], axis=1) < 4]
         return people, limit
 
     def _obstacles(self, people: Array) -> Array:
@@ -141,14 +157,16 @@ class Careful(Controller):
         if body.max_curvature:
             rates = np.minimum(rates, body.max_curvature * np.abs(speeds))
         turned = np.sign(turns) * np.minimum(np.abs(turns), np.cumsum(rates * steps, axis=1))
-        middles = yaw + turned - np.diff(turned, axis=1, prepend=0) / 2
+        in_step = np.diff(turned, axis=1, prepend=0)
+        middles = yaw + turned - in_step / 2
         headings = np.stack([np.cos(middles), np.sin(middles)], axis=-1)
         places = np.array([x, y]) + np.cumsum((speeds * steps)[..., None] * headings, axis=1)
         commands = np.column_stack([targets[:, 0], turned[:, 1] / TIMES[1]])
-        return Manoeuvres(commands, places, headings, speeds)
+        fastest = np.abs(speeds) + np.abs(in_step) / steps * body.shape.reach
+        return Manoeuvres(commands, places, headings, speeds, fastest)
 
     def _costs(self, options: Manoeuvres, people: Array, goal: Array) -> Array:
-        commands, places, headings, speeds = options
+        commands, places, headings, speeds, fastest = options
         discs = places[:, :, None] + self._centres[:, None] * headings[:, :, None]
         has_arrived = np.linalg.norm(places - goal, axis=2) < 0.6 * self.body.goal_tolerance
         is_driving = np.cumsum(has_arrived, axis=1) == 0
@@ -165,13 +183,18 @@ class Careful(Controller):
             0.75 * (1 - walls / LIKE_FROM_WALLS) ** 2 + 60 * (walls < KEEP_FROM_WALLS) * is_closing
         )
         danger += 60 * (walls < 0)
+        if len(self._edges):
+            to_edge = np.linalg.norm(places[:, :, None] - self._edges, axis=3).min(axis=2)
+            danger += 1.5 * np.clip(1 - (to_edge - self._radius) / HIDDEN_REACH, 0, None)
         if len(people):
-            danger += self._danger_to_people(discs, headings * speeds[..., None], people)
+            danger += self._danger_to_people(discs, headings * speeds[..., None], fastest, people)
         costs += (danger * weights).sum(axis=1)
         costs += 0.3 * (commands[:, 0] < 0) + 0.03 * np.abs(commands[:, 1] - self._command[2])
         return costs + 0.004 * commands[:, 1]  # of two equal ways, it takes the one on the right
 
-    def _danger_to_people(self, discs: Array, velocities: Array, people: Array) -> Array:
+    def _danger_to_people(
+        self, discs: Array, velocities: Array, fastest: Array, people: Array
+    ) -> Array:
         """Rate each moment: being near a person is bad, and moving towards one is far worse."""
         future = people[:, :2] + TIMES[:, None, None] * people[:, 2:4]
         dx, dy = (future[None, :, None, :, axis] - discs[..., None, axis] for axis in (0, 1))
@@ -185,4 +208,7 @@ class Careful(Controller):
         danger = (
             3 * nearness + 12 * intrusion + is_approaching * (intrusion > 0) * (10 + 60 * intrusion)
         )
+        danger += 40 * (gaps < CREEP_GAP) * (fastest > CREEP_SPEED)[:, :, None, None]
+        has_moved = (fastest > 0.01) @ _JUST_BEFORE  # a contact would then be its own fault
+        danger += 60 * (gaps < 0.1) * has_moved[:, :, None, None]
         return np.asarray(danger.max(axis=2).sum(axis=2))

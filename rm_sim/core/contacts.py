@@ -1,11 +1,13 @@
 """Groups the engine's reports of each step into contacts, which may last for many steps."""
 
+import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from rm_sim.core.body import Body
 from rm_sim.core.messages import Contact
-from rm_sim.engine.records import Point, Touch
+from rm_sim.core.protocol import Twist
+from rm_sim.engine.records import Nearby, Point, Pose, Touch
 from rm_sim.engine.space import Space
 
 RELEASE_GAP = 0.02  # metres; two things must part by this much before they can collide again
@@ -13,26 +15,47 @@ TOUCHING_GAP = 0.001  # metres; a bumper stays pressed within this gap
 SAME_SURFACE = 0.5  # the cosine of the angle within which two fixed shapes are one wall
 
 
-class Collision(NamedTuple):
-    """The start of a contact.
+class Side(NamedTuple):
+    """One body's part in a collision.
 
     Attributes:
-        bodies: One body that met an obstacle, or two that met each other. The one that moved
+        speed: How fast its point of contact moved towards the other.
+        away: The unit vector that leads straight away from the other, in the map frame.
+        twist: Its velocity, in its own frame.
+    """
+
+    body: Body
+    speed: float
+    away: Point
+    yaw: float
+    twist: Twist
+
+
+class Collision(NamedTuple):
+    """A moment at which two things met.
+
+    Attributes:
+        sides: One body that met an obstacle, or two that met each other. The one that moved
             faster towards the other comes first.
-        speeds: How fast each of those moved towards the other.
+        obstacle: The index of the fixed shape, if it was one.
         share: The part of the step that had passed.
         point: Where they touched, in the map frame.
     """
 
-    bodies: tuple[Body, ...]
-    speeds: tuple[float, ...]
+    sides: tuple[Side, ...]
+    obstacle: int | None
     share: float
     point: Point
 
     @property
+    def bodies(self) -> tuple[Body, ...]:
+        """The body of each side."""
+        return tuple(side.body for side in self.sides)
+
+    @property
     def closing_speed(self) -> float:
         """How fast the gap was closing."""
-        return max(0.0, sum(self.speeds))
+        return max(0.0, sum(side.speed for side in self.sides))
 
 
 @dataclass(slots=True)
@@ -43,6 +66,9 @@ class _Lasting:
     other: Body | int
     touch: Touch  # the latest, in which `body` was the one that moved
     speed: float
+    pose: Pose  # the latest at which the contact is known to have held
+    normal: Point
+    gap: float = 0.0
     is_fresh: bool = True
 
 
@@ -51,12 +77,14 @@ class ContactTracker:
 
     Attributes:
         begun: The contacts that began on the last step, in order.
+        continued: The touches on the last step between two bodies that were in contact already.
         touching: The points at which each body touched something on the last step.
     """
 
     def __init__(self, space: Space, rows: list[Body]) -> None:
         self._space, self._rows = space, rows
         self.begun: list[Collision] = []
+        self.continued: list[Collision] = []
         self.touching: dict[Body, tuple[Contact, ...]] = {}
         self._lasting: dict[Body, list[_Lasting]] = {}  # by the body with the lower row
 
@@ -64,10 +92,10 @@ class ContactTracker:
         """Read what the space reported of its last step."""
         if not (self._space.touches or self._lasting or self.begun or self.touching):
             return
-        self.begun, self.touching = [], {}
+        self.begun, self.continued, self.touching = [], [], {}
         for touch in sorted(self._space.touches.values(), key=lambda each: each.share):
             self._note(touch)
-        held = ((body, [*filter(self._holds, each)]) for body, each in self._lasting.items())
+        held = ((body, self._held(each)) for body, each in self._lasting.items())
         self._lasting = {body: each for body, each in held if each}
 
     def forget(self, body: Body) -> None:
@@ -81,37 +109,74 @@ class ContactTracker:
         other = rows[touch.other] if touch.other >= 0 else touch.other
         key = rows[min(touch.row, touch.other)] if touch.other >= 0 else body
         contacts = self._lasting.setdefault(key, [])
+        if touch.other < 0:
+            contacts[:] = [c for c in contacts if c.touch.other >= 0 or self._slide(c, touch.pose)]
         known = [each for each in contacts if _continues(each, body, other, touch)]
-        speed = max(0.0, sum(touch.speeds))
-        for each in known:
-            if {each.body, each.other} == {body, other}:
-                each.body, each.other, each.touch, each.is_fresh = body, other, touch, True
-                return
-        contacts.append(_Lasting(body, other, touch, known[0].speed if known else speed))
+        speed = known[0].speed if known else max(0.0, sum(touch.speeds))
+        contacts[:] = [each for each in contacts if {each.body, each.other} != {body, other}]
+        contacts.append(_Lasting(body, other, touch, speed, touch.pose, touch.normal))
         if not known:
-            parties = [(body, touch.speeds[0])]
-            if isinstance(other, Body):
-                parties.insert(touch.speeds[1] <= touch.speeds[0], (other, touch.speeds[1]))
-            bodies, speeds = zip(*parties, strict=True)
-            self.begun.append(Collision(bodies, speeds, touch.share, touch.point))
+            self.begun.append(self._collision(touch))
+        elif touch.other >= 0:
+            self.continued.append(self._collision(touch))
 
-    def _holds(self, contact: _Lasting) -> bool:
-        """Return whether a contact goes on, and add it to `touching` if the two still touch."""
-        body, other = contact.body, contact.other
-        gap = 0.0
-        if not contact.is_fresh:
-            gap = self._space.gap_to(body.row, other.row if isinstance(other, Body) else other)
-        contact.is_fresh = False
-        for party, offset in zip((body, other), contact.touch.offsets, strict=True):
-            if gap <= TOUCHING_GAP and isinstance(party, Body):
-                point = Contact(*offset, contact.speed)
-                self.touching[party] = (*self.touching.get(party, ()), point)
-        return gap <= RELEASE_GAP
+    def _collision(self, touch: Touch) -> Collision:
+        speeds, twists, (x, y) = touch.speeds, touch.twists, touch.normal
+        own = Side(self._rows[touch.row], speeds[0], (x, y), touch.pose[2], twists[0])
+        if touch.other < 0:
+            return Collision((own,), -1 - touch.other, touch.share, touch.point)
+        yaw = self._space.state(touch.other)[2]
+        met = Side(self._rows[touch.other], speeds[1], (-x, -y), yaw, twists[1])
+        sides = (own, met) if met.speed <= own.speed else (met, own)
+        return Collision(sides, None, touch.share, touch.point)
+
+    def _held(self, contacts: list[_Lasting]) -> list[_Lasting]:
+        """Keep the contacts that go on, and add those that still touch to `touching`."""
+        held = {}
+        for contact in contacts:
+            body, other = contact.body, contact.other
+            if isinstance(other, Body):
+                contact.gap = self._space.gap_to(body.row, other.row)
+            elif not self._slide(contact, self._space.state(body.row)[:3]):
+                contact.gap = math.inf
+            if contact.gap <= RELEASE_GAP or contact.is_fresh:
+                held[body, contact.other] = contact
+        for contact in held.values():
+            if contact.is_fresh or contact.gap <= TOUCHING_GAP:
+                parties = contact.body, contact.other
+                for party, offset in zip(parties, contact.touch.offsets, strict=True):
+                    if isinstance(party, Body):
+                        point = Contact(*offset, contact.speed)
+                        self.touching[party] = (*self.touching.get(party, ()), point)
+            contact.is_fresh = False
+        return [contact for contact in held.values() if contact.gap <= RELEASE_GAP]
+
+    def _slide(self, contact: _Lasting, to: Pose) -> bool:
+        """Follow a contact with fixed shapes to a pose. Return whether it held all the way.
+
+        A map's walls are made of many shapes, so sliding from one to the next is no new contact.
+        """
+        (x, y, yaw), body = contact.pose, contact.body
+        dx, dy, turn = to[0] - x, to[1] - y, math.remainder(to[2] - yaw, math.tau)
+        travel = math.hypot(dx, dy) + abs(turn) * body.chassis.at(*to).reach
+        count = max(1, math.ceil(travel / RELEASE_GAP))
+        for share in ((index + 1) / count for index in range(count)):
+            pose = x + share * dx, y + share * dy, yaw + share * turn
+            nearby = self._space.fixed_within(body.row, pose, RELEASE_GAP)
+            same = [each for each in nearby if _is_same_surface(contact, each)]
+            if not same:
+                return False
+            contact.other, contact.gap, contact.normal = min(same, key=lambda each: each.gap)
+        contact.pose = to
+        return True
 
 
 def _continues(contact: _Lasting, body: Body, other: Body | int, touch: Touch) -> bool:
-    """A map's walls are made of many shapes, so sliding from one to the next is no new contact."""
     if isinstance(other, Body) or isinstance(contact.other, Body):
         return {contact.body, contact.other} == {body, other}
-    (x, y), (u, v) = contact.touch.normal, touch.normal
-    return contact.other == other or x * u + y * v > SAME_SURFACE
+    return _is_same_surface(contact, Nearby(other, 0.0, touch.normal))
+
+
+def _is_same_surface(contact: _Lasting, shape: Nearby) -> bool:
+    (x, y), (u, v) = contact.normal, shape.normal
+    return contact.other == shape.other or x * u + y * v > SAME_SURFACE

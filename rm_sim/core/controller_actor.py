@@ -8,15 +8,10 @@ from rm_sim.core.controller import Controller, Straight
 from rm_sim.core.observation import BodySpec
 from rm_sim.core.protocol import ActorOutput, ActorSpec, Tick, Topic, Twist, Value
 from rm_sim.core.static_world import StaticWorld
-from rm_sim.core.user_code import check_findable, describe_exception, find_class
+from rm_sim.core.user_code import BUILT_IN, check_findable, describe_exception, find_class
 from rm_sim.errors import ScenarioError, UserCodeError
 from rm_sim.scenario.settings import from_json, to_json
 from rm_sim.scenario.wording import closest
-
-BUILT_IN = {
-    "straight": "rm_sim.core.controller:Straight",
-    "careful": "rm_sim.core.careful:Careful",
-}
 
 
 def check_controller(name: str) -> None:

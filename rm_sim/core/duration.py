@@ -22,17 +22,22 @@ def steps_in(duration: float, step: float) -> int:
     return math.ceil(duration / step - 1e-6)
 
 
-def is_over(world: RunningWorld, duration: float | None) -> bool:
-    """Apply the duration, or else the systems' end conditions, or else the default duration."""
-    if duration is None:
-        if (is_finished := world.is_finished()) is not None:
-            return is_finished
-        duration = DEFAULT_DURATION
-    return world.tick.number >= steps_in(duration, world.step)
-
-
-def is_graph_over(world: RunningWorld, duration: float | None) -> bool:
-    """A ROS graph has no default duration, and outlives the end of a system that can restart."""
+def is_over(world: RunningWorld) -> bool:
+    """Apply the duration, or else a test's goals, the systems' ends or the default duration."""
+    duration, verdict = world.static.scenario.common.duration, world.verdict
     if duration is not None:
-        return is_over(world, duration)
+        has_ended = world.tick.number >= steps_in(duration, world.step)
+    else:
+        is_finished = world.is_finished()
+        if is_finished is None:
+            is_finished = world.tick.number >= steps_in(DEFAULT_DURATION, world.step)
+        has_ended = (is_finished or verdict.is_complete) and not verdict.is_waiting
+    return has_ended and not verdict.is_settling
+
+
+def is_graph_over(world: RunningWorld) -> bool:
+    """Outside tests, a graph has no default duration, and outlives a system that can restart."""
+    common = world.static.scenario.common
+    if common.duration is not None or common.under_test is not None:
+        return is_over(world)
     return any(system.is_finished(world) for system in world.systems if not system.can_restart)

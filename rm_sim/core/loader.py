@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from rm_sim.core.registry import SystemType, installed_systems, refuse_conflicts
+from rm_sim.core.liveness import note_users_code
+from rm_sim.core.registry import SystemType, installed_systems, is_plugin, refuse_conflicts
 from rm_sim.core.static_world import StaticWorld
 from rm_sim.scenario.model import Scenario, ScenarioSource
 
@@ -13,6 +14,8 @@ class LoadedScenario:
     def __init__(self, scenario: Scenario, available: Sequence[SystemType] = ()) -> None:
         kinds = [k for k in available or installed_systems() if k.section in scenario.data]
         refuse_conflicts(kinds)
+        if any(map(is_plugin, kinds)):
+            note_users_code()
         self.scenario = scenario
         self.systems = {kind.section: kind(scenario) for kind in kinds}
         shapes = [shape for system in self.systems.values() for shape in system.shapes]

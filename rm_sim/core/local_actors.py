@@ -45,12 +45,15 @@ class LocalActors:
         outputs = self.world.outputs.values()
         return {topic.name: value for output in outputs for topic, value in output.published}
 
-    def act(self) -> None:
-        """Run every actor on the world's tick, and hand their outputs to the world."""
+    def act(self, recorded: Mapping[str, ActorOutput] | None = None) -> None:
+        """Run every actor on the world's tick, and hand their outputs to the world.
+
+        In a replay, users' actors are not run, and `recorded` holds their outputs.
+        """
         world = self.world
         if self._has_waiting or self._grouped_version != world.actors_version:
             self._group()
-        outputs: dict[str, ActorOutput] = {}
+        outputs: dict[str, ActorOutput] = dict(recorded) if recorded else {}
         # A batch reads the world itself. That differs from the topics if an actor is absent, or
         # if the sensors were read before a command changed the world.
         is_disturbed = bool(world.absent or world.readings)
@@ -114,7 +117,8 @@ class LocalActors:
         self._version, old, self._runners = world.actors_version, self._runners, {}
         # Actors with no body go first, since the others may observe what they publish.
         for spec in sorted(world.specs.values(), key=lambda spec: spec.name in world.bodies):
-            if not spec.external and spec.name not in world.absent:
+            is_recorded = spec.is_users and world.static.scenario.is_replayed
+            if not (spec.external or is_recorded or spec.name in world.absent):
                 runner = old.get(spec.name)
                 if runner is None or runner.spec.spawn_tick != spec.spawn_tick:
                     runner = ActorRunner(self.loaded, spec)

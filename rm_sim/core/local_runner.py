@@ -4,7 +4,9 @@ import time
 from collections.abc import Callable
 
 from rm_sim.core.commands import CommandDispatcher
+from rm_sim.core.duration import is_over
 from rm_sim.core.interrupts import HeldInterrupt
+from rm_sim.core.liveness import note_progress
 from rm_sim.core.loader import LoadedScenario
 from rm_sim.core.local_actors import LocalActors
 from rm_sim.core.protocol import Command
@@ -39,6 +41,15 @@ class LocalRunner:
                 self._step(steps, None)
         finally:
             self._wall_time += time.perf_counter() - started
+
+    def finish(self, should_stop: Callable[[], bool] = lambda: False) -> None:
+        """Take steps until the run is over, or is told to stop."""
+        while not is_over(self.world):
+            if should_stop():
+                self.world.verdict.interrupt(f"interrupted at {self.world.tick.time:g} s")
+                return
+            self.step()
+            note_progress()
 
     def apply(self, command: Command) -> str:
         result = self.commands.apply(command)

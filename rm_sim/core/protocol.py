@@ -169,6 +169,7 @@ class ActorSpec:
     control: Control = Control()  # noqa: RUF009 (it is frozen)
     # The world fills in the rest.
     controller: str = ""  # the name of the body's controller, if it has one
+    is_users: bool = False  # whether it runs a class of the user's
     body: object = None  # the `BodySpec` that the controller needs
     system: str = ""
     spawn_tick: int = 0  # the serial of its first tick; a new value means a new actor

@@ -15,7 +15,15 @@ from rm_sim.scenario.model import COMMON_KEYS
 from rm_sim.scenario.settings import check_storable, schema_of
 
 ENTRY_POINT_GROUP = "rm_sim.systems"
-SUMMARY_KEYS = ("steps", "sim_time", "wall_time", "state_hash", "failures", "disturbances")
+SUMMARY_KEYS = (
+    "steps",
+    "sim_time",
+    "wall_time",
+    "state_hash",
+    "failures",
+    "disturbances",
+    "verdict",
+)
 WORLD_COMMANDS = ("command", "release", "teleport", "spawn", "delete", "reset", "drop", "join")
 PACE_COMMANDS = ("pause", "resume", "step", "speed")
 
@@ -61,6 +69,11 @@ def check_declaration(system: object) -> SystemType:
         schema_of(kind)
     check_storable(system.state_type)
     return system
+
+
+def is_plugin(system: SystemType) -> bool:
+    """Return whether a system comes from another package."""
+    return not system.__module__.startswith(f"{ENTRY_POINT_GROUP}.")
 
 
 def name_of(system: type) -> str:

@@ -16,6 +16,7 @@ from rm_sim.core.protocol import ActorOutput, ActorSpec, MessageId, Tick, new_re
 from rm_sim.core.sensors import BUMPER, body_sensors
 from rm_sim.core.stepping import command_bodies, packed_poses
 from rm_sim.core.system import AnySystem, System
+from rm_sim.core.user_code import BUILT_IN
 from rm_sim.core.world import World, hint
 from rm_sim.engine import movement
 from rm_sim.engine.records import Area, Records
@@ -76,6 +77,11 @@ class RunningWorld(World):
         is_plain = self.sampler.is_idle and not self.space.watched
         return working.popitem()[1] if len(working) == 1 and is_plain else None
 
+    @property
+    def has_checks(self) -> bool:
+        """Whether anything can fail."""
+        return self.verdict.has_checks or bool(self._overriding("failures"))
+
     def is_finished(self) -> bool | None:
         """Return whether a system has reached its end, or None if none has an end condition."""
         answer = None
@@ -125,7 +131,7 @@ class RunningWorld(World):
         in_control, delayed = command_bodies(
             self.space, self.bodies, tick.roster, self.outputs, self.taken_over
         )
-        self._is_moving = True
+        self.is_moving = True
         for system in self._with_before_move:
             system.before_move(self, in_control)
         self.sampler.before_move()
@@ -202,6 +208,7 @@ class RunningWorld(World):
     def _drop_removed(self) -> None:
         removed, self._removed = self._removed, []
         for row in sorted((body.row for body in removed), reverse=True):
+            self.verdict.remove(self.rows[row])
             self.contacts.forget(self.rows.pop(row))
             self.space.remove(row)
         for row, body in enumerate(self.rows):
@@ -239,7 +246,7 @@ class RunningWorld(World):
         fields = number, number * self.step, self.tick.serial + 1, resets, roster, delayed
         self.tick = new_record(Tick, fields)
         self.readings = {}
-        self.has_outputs = self._is_moving = False
+        self.has_outputs = self.is_moving = False
         self.events.begin_tick()
         self.sampler.begin_tick(number)
         # This enters the hash in `accept`, so that the last completed tick keeps its digest.
@@ -265,11 +272,13 @@ class RunningWorld(World):
     def _prepare_controller(self, body: Body) -> None:
         """A class that is named in a scenario is imported only by the process that runs it."""
         try:
-            (check_controller if body.path else find_controller)(body.controller)
+            if not self.static.scenario.is_replayed:
+                (check_controller if body.path else find_controller)(body.controller)
         except ScenarioError as error:
             raise self.error(body.path and (*body.path, "controller"), str(error)) from error
         body.mounts = {"contacts": BUMPER, **body.mounts}
-        body.spec = replace(body.spec, controller=body.controller, body=BodySpec.of(body))
+        is_users, spec = body.controller not in BUILT_IN, BodySpec.of(body)
+        body.spec = replace(body.spec, controller=body.controller, is_users=is_users, body=spec)
 
     def _log_collisions(self) -> None:
         for collision in self.contacts.begun:

@@ -22,6 +22,7 @@ class Snapshot(NamedTuple):
     systems: Mapping[str, object]  # each system's state as JSON, by section
     paused: bool = False
     speed: float = 1.0  # infinite for as fast as possible
+    quantities: Mapping[str, Mapping[str, float]] = {}  # what each body's checks look at
 
     @classmethod
     def of(cls, world: RunningWorld) -> "Snapshot":
@@ -35,7 +36,8 @@ class Snapshot(NamedTuple):
             extras = chassis.max_side_speed > 0, chassis.corners, body.lasers[1:]
             bodies.append(BodyView(*identity, *shape, *state, *extras))
         systems = {system.section: to_json(system.snapshot(world)) for system in world.systems}
-        return cls(world.tick.time, world.tick.resets, bodies, systems)
+        quantities = world.verdict.quantities(world.truth)
+        return cls(world.tick.time, world.tick.resets, bodies, systems, quantities=quantities)
 
     def state_of(self, system: System[SettingsT, StateT]) -> StateT:
         """Return what a system's `snapshot` hook returned."""

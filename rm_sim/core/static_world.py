@@ -56,6 +56,15 @@ class StaticWorld:
         """The same as `floor`, but with the unexplored cells of a map."""
         return Floor(self.fixed, self.area)
 
+    def name_of(self, index: int) -> str:
+        """Say in a user's words what one of the `fixed` shapes is."""
+        if index < len(self.walls):
+            return "the outer wall"
+        if (number := index - len(self.walls)) < len(self.obstacles):
+            x, y = self.obstacles[number][:2]
+            return f"the obstacle at ({x:g}, {y:g}), which is obstacles.{number},"
+        return "a wall or obstacle" if self.scenario.map is None else "a wall of the map"
+
     def is_free(self, shape: Shape) -> bool:
         """Return whether a shape overlaps no wall, obstacle or occupied cell."""
         return self.space.obstruction(shape) is None

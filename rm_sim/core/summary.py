@@ -22,7 +22,25 @@ def summarise(world: RunningWorld, wall_time: float) -> Json:
         if (results := system.summary(world)) is not None:
             summary[system.summary_key or system.section] = results
     failures = [failure for system in world.systems for failure in system.failures(world)]
-    return summary | {"failures": failures, "disturbances": list(world.disturbances)}
+    failures += world.verdict.failures()
+    undecided, disturbances = world.verdict.undecided(), list(world.disturbances)
+    verdict = {
+        "passed": not (failures or undecided or disturbances),
+        "undecided": undecided,
+        "margins": world.verdict.margins(),
+    }
+    return summary | {"failures": failures, "disturbances": disturbances, "verdict": verdict}
+
+
+def undecided_in(summary: Json) -> list[str]:
+    """Say what a run was too short to decide. A summary that an earlier release stored has none."""
+    return [each["message"] for each in summary.get("verdict", {}).get("undecided", ())]
+
+
+def problems_in(summary: Json) -> list[str]:
+    """List every reason why a run did not pass."""
+    spoilt = [f"disturbed: {describe_disturbances(summary)}"] if summary["disturbances"] else []
+    return [*spoilt, *(each["message"] for each in summary["failures"]), *undecided_in(summary)]
 
 
 def describe_disturbances(summary: Json) -> str:
@@ -53,4 +71,5 @@ def summary_rows(summary: Json, loaded: LoadedScenario) -> list[tuple[str, str]]
             rows += system.format_summary(summary[key])
     if summary["disturbances"]:
         rows.append(("DISTURBED", describe_disturbances(summary)))
-    return rows + [("FAILED", failure["message"]) for failure in summary["failures"]]
+    rows += [("FAILED", failure["message"]) for failure in summary["failures"]]
+    return rows + [("UNDECIDED", message) for message in undecided_in(summary)]

@@ -70,7 +70,10 @@ class System(Generic[SettingsT, StateT]):
         summary_key: The key of `summary` in a run's summary. By default it is the section.
         report_title: The heading of the system's part of a report. By default it is the section.
         plot_columns: Patterns for the columns of a batch's table that are plotted by default,
-            such as `dock.charges`. A `*` matches anything.
+            such as `dock.charges`. A `*` matches anything. In `SECTION.*.metric` it stands for
+            the bodies, and the worst body's value is shown.
+        lower_is_worse: The metrics in such patterns whose least value is the worst. For the
+            others it is the greatest.
         trail_time: For how many seconds viewers draw the trail of each body.
         draws_scans: Whether viewers draw the scans of bodies that are not selected.
 
@@ -90,6 +93,7 @@ class System(Generic[SettingsT, StateT]):
     summary_key: ClassVar[str] = ""
     report_title: ClassVar[str] = ""
     plot_columns: ClassVar[Sequence[str]] = ()
+    lower_is_worse: ClassVar[Sequence[str]] = ()
     trail_time: ClassVar[float] = 60.0
     draws_scans: ClassVar[bool] = False
 

@@ -1,36 +1,57 @@
-"""Which robots a test is about, and when they are done."""
+"""Which robots a test is about, and whether they can be tested at all."""
 
 import math
 
+import numpy as np
+
 from rm_sim.core.body import Body
+from rm_sim.core.running_world import RunningWorld
 from rm_sim.core.world import World
+from rm_sim.engine.polygons import inner_radius
+from rm_sim.errors import ScenarioError
+
+MOST_ROOM = 0.5  # metres; the search for a way treats a wider robot as being of this radius
 
 
 def robots_under_test(world: World) -> list[Body]:
     """List the robots that wait for a user's commands and have a goal or are in lockstep.
 
     If there is no such robot, list all that wait for commands. The others are parked, or drive
-    themselves.
+    themselves. The scenario's `under_test` takes precedence.
     """
     waiting = [body for body in world.rows if body.is_robot and body.spec.external]
+    if (named := world.static.scenario.common.under_test) is not None:
+        return [body for body in waiting if body.name in named]
     return [body for body in waiting if body.goal or body.spec.control.lockstep] or waiting
 
 
-class Arrivals:
-    """Notes which bodies have reached their goals."""
+def refuse_untestable(world: RunningWorld) -> None:
+    """Raise ScenarioError if a pass would mean nothing, or if no robot could pass."""
+    scenario = world.static.scenario
+    if not world.has_checks:
+        problem = "there is nothing to check. Add an `expect` section, or a robot to drive"
+        raise ScenarioError(f"{scenario.source}: {problem}")
+    if scenario.common.duration == 0:
+        raise scenario.error(("duration",), "a test of 0 s checks nothing. Give it more time")
+    for body in world.verdict.bound_for_goals:
+        if reason := why_unreachable(world, body):
+            raise world.error((*body.path, "goal"), reason)
 
-    def __init__(self, world: World) -> None:
-        self._awaited = [body for body in world.rows if body.goal]
-        self._has_goals = bool(self._awaited)
 
-    def are_complete(self, world: World) -> bool:
-        """Return whether there are goals and all have been reached. Call this on every tick."""
-        self._awaited = [
-            body
-            for body in self._awaited
-            if body.goal
-            and body.name in world.bodies
-            and math.dist(world.pose(world.bodies[body.name])[:2], body.goal[:2])
-            > body.goal.tolerance
-        ]
-        return self._has_goals and not self._awaited
+def why_unreachable(world: World, body: Body) -> str | None:
+    """Say why walls keep a robot from its goal. If that is in doubt, return None."""
+    chassis, planner = body.chassis, world.static.any_floor.planner
+    inner = inner_radius(chassis.corners) if chassis.corners else min(chassis[:2]) / 2
+    slack = planner.resolution * math.sqrt(0.5)  # from any point to the centre of its cell
+    room = min(inner + chassis.radius, MOST_ROOM) - slack
+    if body.goal is None or room <= 0 or inner < 0:
+        return None
+    x, y, tolerance = body.goal
+    spots = planner.reachable(world.pose(body)[:2], room, room)
+    near = spots[np.hypot(*(spots - (x, y)).T) <= tolerance + slack]
+    if not len(spots) or any(world.space.is_in_sight(u, v, x, y) for u, v in near.tolist()):
+        return None
+    return (
+        f"{body.name} cannot reach its goal at ({x:g}, {y:g}): no way that is wide enough leads to "
+        f"within {tolerance:g} m of it, with no wall between. Move the goal, or open a way"
+    )

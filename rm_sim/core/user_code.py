@@ -4,15 +4,18 @@ import hashlib
 import importlib
 import importlib.util
 import os
+import re
 import sys
-import sysconfig
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from types import ModuleType
 from typing import Annotated, TypeVar
 
-from rm_sim.errors import ScenarioError
+from rm_sim import files
+from rm_sim.core.liveness import note_users_code
+from rm_sim.errors import ScenarioError, users_line
 from rm_sim.scenario.classes import registered_class
 from rm_sim.scenario.settings import Pattern
 from rm_sim.scenario.source import Document, Json, KeyPath
@@ -24,11 +27,13 @@ ControllerName = Annotated[
 ]
 """The type of a setting that names a controller."""
 
-_LIBRARIES = (
-    os.path.dirname(os.path.dirname(__file__)) + os.sep,
-    *(sysconfig.get_path(name) + os.sep for name in ("stdlib", "purelib", "platlib")),
-    "<frozen",
-)
+BUILT_IN = {
+    "straight": "rm_sim.core.controller:Straight",
+    "careful": "rm_sim.core.careful:Careful",
+}
+
+_CLASS_NAME = re.compile(r"[^\0]+\.py(:\w+)?|[^\W\d][\w.]*:\w+(#\d+)?")
+_allowed: set[Path | str] | None = None
 _from_files: dict[Path, ModuleType] = {}
 
 
@@ -40,24 +45,51 @@ def split_name(name: str) -> tuple[str, str]:
     return place, kind
 
 
-def anchor_controllers(document: Document, section: str) -> None:
-    """Replace each `controller` that lies beside the scenario file with its full path."""
+def anchor_classes(document: Document, section: str, *keys: str) -> None:
+    """Replace each class that one of `keys` names with its full path, if it is beside the file."""
     if not os.path.isfile(document.source):
         return
     folder = Path(document.source).absolute().parent
-    for holder, path in _holders(document.data[section], (section,)):
-        place, kind = split_name(holder["controller"])
-        is_override = (*path, "controller") not in document.lines
+    for holder, path in _holders(document.data[section], (section,), keys):
+        place, kind = split_name(holder[str(path[-1])])
+        is_override = path not in document.lines
         if not (kind or place.endswith(".py")) or (is_override and _file_in(Path(), place)):
             continue
         if file := _file_in(folder, place):
-            holder["controller"] = f"{file}:{kind}" if kind else str(file)
+            holder[str(path[-1])] = f"{file}:{kind}" if kind else str(file)
+
+
+def classes_in(data: object) -> Iterator[str]:
+    """Find the names of users' classes in a scenario's data."""
+    if isinstance(data, str) and len(data) < 5000 and _CLASS_NAME.fullmatch(data):
+        yield data
+    elif isinstance(data, dict | list):
+        for item in data.values() if isinstance(data, dict) else data:
+            yield from classes_in(item)
+
+
+@contextmanager
+def allowing_only(names: Iterable[str]) -> Iterator[None]:
+    """Refuse to import any file or module but those of some classes, whoever asks for it."""
+    global _allowed
+    earlier, _allowed = _allowed, {_identity(split_name(name)[0]) for name in names}
+    try:
+        yield
+    finally:
+        _allowed = earlier
 
 
 def check_findable(name: str) -> None:
     """Raise ScenarioError if the module or file of a class is missing. It imports nothing."""
     place, _ = split_name(name)
-    if registered_class(name) or _file_in(Path(), place):
+    if _allowed is not None and _identity(place) not in _allowed and name not in BUILT_IN.values():
+        raise ScenarioError(
+            f"{name} is not run, because it was not named when this process was started. Name it "
+            "in the scenario, or in the ROS parameter `controllers` of the node that runs it"
+        )
+    if file := _file_in(Path(), place):
+        files.inputs.add(file.absolute())
+    if file or registered_class(name):
         return
     if place.endswith(".py"):
         raise ScenarioError(f"there is no file {place}. Check its name and its folder")
@@ -77,6 +109,8 @@ def find_class(name: str, base: type[T]) -> type[T]:
     place, kind = split_name(name)
     if found is None:
         check_findable(name)
+        if name not in BUILT_IN.values():
+            note_users_code()
         try:
             module = _import(place)
         except (Exception, SystemExit) as error:
@@ -89,32 +123,34 @@ def find_class(name: str, base: type[T]) -> type[T]:
 
 def describe_exception(error: BaseException) -> str:
     """Say what was raised, and at which line of the user's own code."""
-    frames = traceback.extract_tb(error.__traceback__)
-    own = [frame for frame in frames if not frame.filename.startswith(_LIBRARIES)] or frames
-    place = f"{own[-1].filename}:{own[-1].lineno}"
-    text = str(error)
+    place, text = users_line(traceback.extract_tb(error.__traceback__)), str(error)
     if isinstance(error, SyntaxError) and error.filename:
         place, text = f"{error.filename}:{error.lineno}", error.msg
     return f"raised {type(error).__name__}{': ' * bool(text)}{text} ({place})"
 
 
-def _holders(value: object, path: KeyPath) -> Iterator[tuple[Json, KeyPath]]:
+def _holders(value: object, path: KeyPath, keys: Sequence[str]) -> Iterator[tuple[Json, KeyPath]]:
     if isinstance(value, dict):
-        if isinstance(value.get("controller"), str):
-            yield value, path
         for key, item in value.items():
-            yield from _holders(item, (*path, key))
+            if key in keys and isinstance(item, str):
+                yield value, (*path, key)
+            yield from _holders(item, (*path, key), keys)
     elif isinstance(value, list):
         for index, item in enumerate(value):
-            yield from _holders(item, (*path, index))
+            yield from _holders(item, (*path, index), keys)
+
+
+def _identity(place: str) -> Path | str:
+    file = _file_in(Path(), place)
+    return file.resolve() if file else place
 
 
 def _file_in(folder: Path, place: str) -> Path | None:
     """Find the source of a module, or a file, within a folder."""
     stem = place.replace(".", "/")
     names = [place] if place.endswith(".py") else [f"{stem}.py", f"{stem}/__init__.py"]
-    files = (folder / os.path.expanduser(name) for name in names)
-    return next((file for file in files if os.path.isfile(file)), None)
+    paths = (folder / os.path.expanduser(name) for name in names)
+    return next((file for file in paths if os.path.isfile(file)), None)
 
 
 def _import(place: str) -> ModuleType:

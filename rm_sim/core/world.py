@@ -1,7 +1,7 @@
 """The state of a run, as systems see it."""
 
 import math
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import replace
 from functools import partial
 from typing import TypeVar, cast
@@ -9,21 +9,24 @@ from typing import TypeVar, cast
 import numpy as np
 
 from rm_sim.core.body import Body, Sensor
+from rm_sim.core.check import Limit
 from rm_sim.core.contacts import ContactTracker
 from rm_sim.core.events import Detail, Event, EventLog
 from rm_sim.core.protocol import STOP, ActorOutput, ActorSpec, Tick, Topic, Twist, Value
 from rm_sim.core.sampling import Sample, Sampler
 from rm_sim.core.static_world import StaticWorld
+from rm_sim.core.truth import Truth
 from rm_sim.core.value_types import ValueType, value_type
+from rm_sim.core.verdict import Verdict
 from rm_sim.engine.records import Point, Pose, Records
 from rm_sim.engine.seeding import quick_generator
 from rm_sim.engine.space import Space
 from rm_sim.errors import ScenarioError, UserCodeError
-from rm_sim.scenario.source import KeyPath
+from rm_sim.scenario.source import Json, KeyPath
 from rm_sim.scenario.wording import closest, show
 
 T = TypeVar("T")
-Check = Callable[[str, float, float, bool], str | None]
+MakeCheck = Callable[[Body, float], Limit | None]
 
 
 class World:
@@ -65,6 +68,11 @@ class World:
         """Return the vx, vy and wz that a body achieved in its last move, in its own frame."""
         return self.space.state(body.row)[3:]
 
+    def truth(self, body: Body) -> Truth:
+        """Return a body as checks see it."""
+        time = self.next_time if self.is_moving else self.tick.time
+        return Truth(body, time, self.space, self.bodies, self.contacts)
+
     def status(self, name: str) -> str:
         """Return what an actor last said that it is doing."""
         if name in self.absent:
@@ -102,12 +110,12 @@ class World:
         """Add a key to every robot's safety metrics. `measure` is given the robot's name."""
         self.extra_metrics[key] = measure
 
-    def add_check(self, key: str, names: Sequence[str], check: Check) -> None:
-        """Decide a key of the `expect` section for some bodies. Call this from `on_start`.
+    def add_check(self, key: str, make: MakeCheck) -> None:
+        """Decide a key of the `expect` section. Call this from `on_start`.
 
-        `check(name, limit, time, is_last)` says how a body broke the limit, or returns None.
+        `make(body, limit)` returns the body's check, or None if the key does not apply to it.
         """
-        self.extra_checks[key] = names, check
+        self.extra_checks[key] = make
 
     def add_actor(self, spec: ActorSpec, section: str) -> ActorSpec:
         """Add an actor of a system from the next tick on, and return its completed spec."""
@@ -138,7 +146,7 @@ class World:
             body = self.bodies.get(names[0]) if names else None
             position = self.pose(body)[:2] if body else (0.0, 0.0)
         if time is None:
-            time = self.next_time if self._is_moving else self.tick.time
+            time = self.next_time if self.is_moving else self.tick.time
         plain = {k: v.item() if isinstance(v, np.generic) else v for k, v in details.items()}
         x, y = float(position[0]), float(position[1])
         self.events.add(Event(round(float(time), 9), kind, names, x, y, plain))
@@ -169,7 +177,9 @@ class World:
         self.readings: dict[str, Value | None] = {}
         self.outputs: Mapping[str, ActorOutput] = {}
         self.extra_metrics: dict[str, Callable[[str], float]] = {}
-        self.extra_checks: dict[str, tuple[Sequence[str], Check]] = {}
+        self.extra_checks: dict[str, MakeCheck] = {}
+        self.own_metrics: dict[str, Callable[[str], Json]] = {}  # of each section's bodies, by name
+        self.verdict = Verdict(is_test=self.static.scenario.common.under_test is not None)
         self.contacts = ContactTracker(self.space, self.rows)
         self.sampler = Sampler(self.space, self.rows, self.contacts, self.step)
         # What `sensors.all_ranges` prepared, and for which `actors_version`.
@@ -180,7 +190,7 @@ class World:
         self._initial_names: set[str] = set()
         self._earliest_release = math.inf
         self.events = EventLog()
-        self._is_moving = False
+        self.is_moving = False
         self.space.clear()
 
     def _release_expired(self) -> None:

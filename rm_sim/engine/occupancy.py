@@ -16,6 +16,7 @@ FREE = 0
 OCCUPIED = 100
 UNKNOWN = -1
 MAX_CELLS = 80_000_000
+SPECK = 0.3  # metres; narrower patches of unknown cells are what SLAM leaves on open floor
 _UNEXPLORED = -2  # in packed cells only: free, but painted as unknown
 
 
@@ -62,6 +63,31 @@ class OccupancyMap:
         free: NDArray[np.bool_] = self.cells == FREE
         explored = free if self.unexplored is None else free & ~self.unexplored
         return explored if explored.any() else free  # the whole floor may be painted that grey
+
+    @cached_property
+    def unknown(self) -> NDArray[np.bool_]:
+        """Which cells the map says nothing about."""
+        return ~self.explored & (self.cells <= FREE)
+
+    @cached_property
+    def unknown_space(self) -> NDArray[np.bool_]:
+        """The unknown cells, without specks and thin stripes."""
+        from scipy import ndimage  # slow to import
+
+        side = math.ceil(SPECK / self.resolution - 1e-6) or 1
+        return self.unknown & ndimage.grey_opening(self.unknown, size=(side, side))
+
+    def with_unknown(self, is_solid: bool) -> "OccupancyMap":
+        """Return a copy in which the unknown space is solid or free. Specks become free."""
+        cells = np.where(self.unknown, np.int8(FREE), self.cells)
+        if is_solid:
+            cells[self.unknown_space] = OCCUPIED
+        return OccupancyMap(cells, self.resolution, self.origin)
+
+    def is_unknown_space(self, x: float, y: float) -> bool:
+        """Return whether a point lies in `unknown_space`."""
+        index = self._index(x, y)
+        return index is not None and bool(self.unknown[index] and self.unknown_space[index])
 
     def cell_at(self, x: float, y: float) -> int | None:
         """Return the value of the cell under a point, or None off the grid."""

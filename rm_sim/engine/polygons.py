@@ -1,5 +1,6 @@
 """Checks and divides polygons, which are given as lists of corners."""
 
+import math
 from collections.abc import Sequence
 from itertools import combinations
 
@@ -72,3 +73,11 @@ def _meet(a: Corner, b: Corner, c: Corner, d: Corner) -> bool:
 
 def _describe(start: Corner, end: Corner) -> str:
     return "the side from ({:g}, {:g}) to ({:g}, {:g})".format(*start, *end)
+
+
+def inner_radius(corners: Sequence[Corner]) -> float:
+    """Return the radius of a disc around the origin that a polygon covers, or below 0 if none."""
+    sense = math.copysign(1, signed_area(corners))
+    return min(
+        sense * (x * v - y * u) / math.hypot(u - x, v - y) for (x, y), (u, v) in sides(corners)
+    )

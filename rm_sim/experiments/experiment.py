@@ -3,16 +3,18 @@
 import math
 from array import array
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from itertools import islice, product
 
 from rm_sim.errors import ScenarioError
-from rm_sim.experiments.journal import Journal
+from rm_sim.experiments.folder import Folder
 from rm_sim.experiments.pool import Workers
 from rm_sim.experiments.runs import Case, Outcome, Run, simulate
 from rm_sim.experiments.worker import JobError
 from rm_sim.report.history import History
 
 VALUES_CHECKED = 20  # of each swept key, before the first run
+INCOMPLETE = "incomplete: the command was interrupted before this run had finished"
 
 Work = Callable[[Run], Outcome]
 
@@ -43,25 +45,40 @@ class Experiment:
 
     Attributes:
         resumed: How many of the runs were found in the journal.
+        has_users_code: Whether any run involves the user's code.
     """
 
     def __init__(
         self,
-        journal: Journal,
+        folder: Folder,
         workers: Workers,
         work: Work = simulate,
         keeps_histories: bool = False,
     ) -> None:
-        self.journal, self.workers, self.work = journal, workers, work
+        self.folder, self.journal, self.workers, self.work = folder, folder.journal, workers, work
         self.keeps_histories = keeps_histories
-        self.resumed = 0
+        self.resumed, self.has_users_code = 0, False
         self._parts: list[tuple[Iterable[Case], Sequence[int], array[int]]] = []
         self._histories: dict[int, History] = {}  # by the offset in the journal
 
+    @property
+    def is_complete(self) -> bool:
+        """Whether it was not interrupted."""
+        return not self.workers.is_cancelled
+
+    @contextmanager
+    def until_interrupted(self) -> Iterator[None]:
+        """Let Ctrl-C or SIGTERM end the block. The runs that were not finished become errors."""
+        try:
+            yield
+        except KeyboardInterrupt:
+            self.workers.cancel()
+
     def run(self, cases: Sweep | Sequence[Case], seeds: Sequence[int]) -> Iterable[Outcome]:
         """Run each case on each seed, and return those outcomes. This may be called again."""
-        total = len(cases) * len(seeds)
+        total, before = len(cases) * len(seeds), self.resumed
         offsets = array("q", [-1]) * total
+        self._parts.append((cases, seeds, offsets))
         pending: dict[int, tuple[int, str]] = {}  # the place and key of each job in progress
 
         def jobs() -> Iterator[Run]:
@@ -69,15 +86,16 @@ class Experiment:
                 pending[index] = place, key
                 yield run
 
-        left = max(1, total - len(self.journal.finished))
-        for index, run, result in self.workers.map(self.work, jobs(), "simulating", left):
+        done = self.workers.map(
+            self.work, jobs(), "simulating", total, lambda: self.resumed - before
+        )
+        for index, run, result in done:
             place, key = pending.pop(index)
             if isinstance(result, JobError):
                 result = Outcome(run.case, run.seed, None, str(result))
             offsets[place] = self.journal.append(key, result)
             if result.history:
                 self._histories[offsets[place]] = result.history
-        self._parts.append((cases, seeds, offsets))
         return self._read(*self._parts[-1])
 
     def __iter__(self) -> Iterator[Outcome]:
@@ -90,8 +108,11 @@ class Experiment:
     ) -> Iterator[Outcome]:
         runs = ((case, seed) for case in cases for seed in seeds)
         for (case, seed), offset in zip(runs, offsets, strict=True):
-            outcome = self.journal.read(offset, case, seed)
-            yield outcome._replace(history=self._histories.get(offset))
+            if offset < 0:
+                yield Outcome(case, seed, None, INCOMPLETE)
+            else:
+                outcome = self.journal.read(offset, case, seed)
+                yield outcome._replace(history=self._histories.get(offset))
 
     def _missing(
         self, cases: Iterable[Case], seeds: Sequence[int], offsets: "array[int]"
@@ -105,9 +126,11 @@ class Experiment:
                 for place, seed in places:
                     offsets[place] = self.journal.append("", Outcome(case, seed, None, str(error)))
                 continue
-            digest = case.digest(data)
+            digest, has_users_code = case.digest(data), case.has_users_code(data)
+            self.has_users_code |= has_users_code
+            earliest = self.folder.resumes_from if has_users_code else 0
             for place, seed in places:
-                if (key := f"{digest}/{seed}") in self.journal.finished:
+                if self.journal.finished.get(key := f"{digest}/{seed}", -1) >= earliest:
                     offsets[place] = self.journal.finished[key]
                     self.resumed += 1
                 else:

@@ -2,12 +2,15 @@
 
 from collections.abc import Collection, Mapping
 from functools import partial
+from typing import cast
 
 from rm_sim.core.loader import LoadedScenario
 from rm_sim.core.report import Block, Cell, Rate, Table, Text
+from rm_sim.experiments import headline
+from rm_sim.experiments.experiment import INCOMPLETE
 from rm_sim.experiments.grading import Result
-from rm_sim.experiments.table import Rows
-from rm_sim.experiments.tally import Tally, flatten, main_columns
+from rm_sim.experiments.table import Rows, columns_of
+from rm_sim.experiments.tally import Tally
 from rm_sim.report.page import Section
 from rm_sim.scenario.source import Json
 
@@ -21,20 +24,22 @@ class Gradebook:
         self._results = results
         self._tallies: dict[str, Tally] = {}
         for name, result in results.items():
-            tally = self._tallies[name] = Tally(result.outcomes[0].case)
+            tally = self._tallies[name] = Tally(result.outcomes[0].case, bodies)
             for outcome in result.outcomes:
                 tally.add(outcome)
-        keys = (key for r in results.values() for o in r.outcomes for key in flatten(o.summary))
-        self._metrics = [key for key in dict.fromkeys(keys) if _body_of(key) in bodies]
-        is_used = {key: any(self._mean(name, key) for name in results) for key in self._metrics}
-        self._main = [key for key in main_columns(is_used) if key in is_used]
-        self._titles = [key.split(".", 1 if len(bodies) > 1 else 2)[-1] for key in self._main]
+        rows = (self._tallies[n].row_of(each) for n, r in results.items() for each in r.outcomes)
+        columns = columns_of(rows)
+        self._metrics = list(columns)
+        used = headline.main_columns([key for key in columns if columns[key]])
+        self._main = [key for key in used if key != "sim_time"]
+        self._titles = headline.titles(self._main)
 
     def grades(self) -> list[Json]:
         """Return a row for each submission, with the mean of each metric and its first problem."""
         return [
             {"version": VERSION, "submission": name, "runs": tally.runs, "passed": tally.passed}
-            | {"failed": tally.failed, "errors": tally.errors}
+            | {"failed": tally.counts["failed"], "errors": tally.counts["error"]}
+            | {"undecided": tally.counts["undecided"]}
             | {key: self._mean(name, key) for key in self._metrics}
             | {"problem": _first_problem(tally)}
             for name, tally in self._tallies.items()
@@ -54,7 +59,7 @@ class Gradebook:
             [
                 name,
                 Rate(tally.passed, tally.runs),
-                tally.errors,
+                tally.counts["error"],
                 *map(partial(self._mean, name), self._main),
             ]
             for name, tally in self._tallies.items()
@@ -71,7 +76,10 @@ class Gradebook:
 
     def sections(self, loaded: LoadedScenario, command: str) -> list[Section]:
         """Make the report: the grades, the errors, and a folded section for each submission."""
-        note = Text("Each metric is the mean of the runs that have a value for it.")
+        note = Text(
+            "Each metric is the mean of the runs that have a value for it. If a submission drives "
+            "several bodies, each run counts with its worst."
+        )
         errors = [Table("", ["submission", "error"], self.errors())] if self.errors() else []
         return [
             Section("Grades", [Text(command, is_code=True), self.overview(), note]),
@@ -82,7 +90,7 @@ class Gradebook:
     def _section(self, name: str) -> Section:
         result, tally = self._results[name], self._tallies[name]
         rows: list[list[Cell]] = [
-            [each.seed, *map(flatten(each.summary).get, self._main), "; ".join(each.problems)]
+            [each.seed, *self._main_values(tally.row_of(each)), "; ".join(each.problems)]
             for each in result.outcomes
         ]
         blocks: list[Block] = [Table("", ["seed", *self._titles, "problem"], rows)]
@@ -92,16 +100,15 @@ class Gradebook:
             blocks.append(result.map)
         return Section(f"{name}: {tally.passed} of {tally.runs} passed", blocks, style="folded")
 
+    def _main_values(self, row: Json) -> list[Cell]:
+        return [cast(Cell, headline.value_in(row, column)) for column in self._main]
+
     def _mean(self, name: str, key: str) -> float | None:
         spread = self._tallies[name].metrics.get(key)
         return spread.mean if spread else None
 
 
-def _body_of(key: str) -> str:
-    """Return the body that a key such as `section.body.metric` belongs to."""
-    parts = key.split(".")
-    return parts[1] if len(parts) > 2 else ""
-
-
 def _first_problem(tally: Tally) -> str:
-    return "".join(f"seed {each.seed}: {each.problems[0]}" for each in tally.problems[:1])
+    """An incomplete grade must say so, whatever else went wrong."""
+    first = sorted(tally.problems, key=lambda each: each.error != INCOMPLETE)[:1]
+    return "".join(f"seed {each.seed}: {each.problems[0]}" for each in first)

@@ -1,23 +1,18 @@
-"""Finds students' submissions, and runs each over seeds."""
+"""Finds students' submissions, and runs and draws them."""
 
 import logging
 import os
 import sys
-from collections.abc import Sequence
-from contextlib import redirect_stdout
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from typing import NamedTuple
 
-from rm_sim.core.duration import is_over
-from rm_sim.core.loader import LoadedScenario
-from rm_sim.core.local_runner import LocalRunner
+from rm_sim.core.liveness import note_own_work
 from rm_sim.core.report import Map
 from rm_sim.core.trails import Trails
-from rm_sim.errors import ScenarioError, UserCodeError
-from rm_sim.experiments.runs import Case, Outcome
-from rm_sim.experiments.worker import note_own_work, note_progress
-from rm_sim.scenario.model import Scenario
-from rm_sim.scenario.source import Json
+from rm_sim.errors import ScenarioError
+from rm_sim.experiments.runs import Outcome, Run, simulate
 from rm_sim.viz.scene_builder import SceneBuilder
 
 MAIN_FILE = "controller.py"
@@ -31,14 +26,6 @@ class Submission(NamedTuple):
     name: str
     file: str = ""
     problem: str = ""
-
-
-class Job(NamedTuple):
-    """All runs of one submission. `data` is the scenario with that controller in it."""
-
-    case: Case
-    data: Json
-    seeds: Sequence[int]
 
 
 class Result(NamedTuple):
@@ -70,39 +57,31 @@ def find_submissions(folder: Path) -> list[Submission]:
     return found
 
 
-def run_submission(job: Job) -> Result:
-    """Run every seed. Progress is noted once a run, so a submission that is too slow also fails."""
-    sys.dont_write_bytecode = True  # the folder of submissions stays as it was handed in
-    outcomes, shown, shows_failure = [], None, False
-    with open(os.devnull, "w", encoding="utf-8") as nowhere, redirect_stdout(nowhere):
-        for seed in job.seeds:
-            note_progress()
-            try:
-                runner, trails = _simulate(job, seed)
-            except (ScenarioError, UserCodeError) as error:
-                outcomes.append(Outcome(job.case, seed, None, str(error)))
-                continue
-            note_own_work()  # the time to draw is not the submission's
-            summary = {key: value for key, value in runner.summary().items() if key != "wall_time"}
-            outcomes.append(Outcome(job.case, seed, summary))
-            if shown is None or (summary["failures"] and not shows_failure):
-                shown, shows_failure = _draw(runner, trails, seed), bool(summary["failures"])
-    return Result(outcomes, shown)
+def run_submission(run: Run) -> Outcome:
+    """Simulate one seed."""
+    with _quietly():
+        return simulate(run)
 
 
-def _simulate(job: Job, seed: int) -> tuple[LocalRunner, Trails]:
-    runner = LocalRunner(LoadedScenario(Scenario(job.data, job.case.source).with_seed(seed)))
-    trails = Trails()
-    while not is_over(runner.world, job.case.duration):
+def draw_submission(run: Run) -> tuple[str, Map]:
+    """Simulate a seed again, and return its state hash and a map of its paths."""
+    with _quietly():
+        runner, trails = run.start(), Trails()
         trails.observe(runner.world)
-        runner.step()
-    return runner, trails
-
-
-def _draw(runner: LocalRunner, trails: Trails, seed: int) -> Map:
+        runner.observers.append(trails.observe)
+        runner.finish()
+    note_own_work()  # the time to draw is not the submission's
     scene, snapshot = SceneBuilder(runner.loaded), runner.snapshot()
     primitives = scene.primitives(snapshot, scans=False, trails=trails)
-    return Map(f"Seed {seed}", primitives, scene.static.area, scene.overlay(snapshot))
+    picture = Map(f"Seed {run.seed}", primitives, scene.static.area, scene.overlay(snapshot))
+    return runner.world.state_hash, picture
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    sys.dont_write_bytecode = True  # the folder of submissions stays as it was handed in
+    with open(os.devnull, "w", encoding="utf-8") as nowhere, redirect_stdout(nowhere):
+        yield
 
 
 def _submission_in(folder: Path) -> Submission:

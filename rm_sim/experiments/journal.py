@@ -16,7 +16,7 @@ class Journal:
 
     Attributes:
         finished: Where the line of each run that needs no repeat starts, by the run's key. That
-            leaves out a line that was cut short, and a run that ended with an error.
+            leaves out a line that was cut short, and a run that is an error.
     """
 
     def __init__(self, path: Path) -> None:
@@ -28,6 +28,11 @@ class Journal:
             for number, line in enumerate(self._file, start=1):
                 self._index(line, number, offset)
                 offset += len(line)
+
+    @property
+    def size(self) -> int:
+        """Where the next line will start, at the earliest."""
+        return self._file.seek(0, os.SEEK_END)
 
     def append(self, key: str, outcome: Outcome) -> int:
         """Store an outcome durably, and return where its line starts."""
@@ -59,7 +64,8 @@ class Journal:
         try:
             entry = json.loads(line)
             is_newer = entry["version"] > VERSION
-            if not is_newer and isinstance(entry["summary"]["failures"], list):
+            summary = {} if is_newer else entry["summary"]
+            if summary and isinstance(summary["failures"], list) and not summary["disturbances"]:
                 self.finished[entry["key"]] = offset
         except (ValueError, KeyError, TypeError):
             return

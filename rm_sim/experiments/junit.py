@@ -31,12 +31,14 @@ def write_junit(path: Path, outcomes: Iterable[Outcome]) -> None:
 
 
 def _test_case(outcome: Outcome) -> Element:
-    name = " ".join([f"seed {outcome.seed}", *as_assignments(outcome.case.settings)])
-    source, seconds = _legal(outcome.case.source), f"{outcome.seconds:.3f}"
+    own = outcome.case  # the name must differ between two controllers, or CI services merge them
+    name = " ".join([f"seed {outcome.seed}", *as_assignments(own.settings), *own.arguments])
+    source, seconds = _legal(own.source), f"{outcome.seconds:.3f}"
     case = Element("testcase", classname=source, name=_legal(name), time=seconds)
     if problems := outcome.problems:
         message = _legal(problems[0].partition("\n")[0])
-        result = SubElement(case, "failure" if outcome.summary else "error", message=message)
+        kind = "failure" if outcome.status == "failed" else "error"
+        result = SubElement(case, kind, message=message, type=outcome.status)
         result.text = _legal("\n".join([*problems, "", "Repeat it with:", outcome.repeat]))
     return case
 

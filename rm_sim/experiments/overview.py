@@ -1,17 +1,18 @@
 """The report of an experiment."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice, zip_longest
 
-from rm_sim.core.report import Block, Chart, Map, Rate, Series, Table, Text
+from rm_sim.core.report import Block, Cell, Chart, Map, Rate, Series, Table, Text
 from rm_sim.core.scene import Primitive, color
+from rm_sim.experiments import headline
 from rm_sim.experiments.pool import Workers
-from rm_sim.experiments.runs import Outcome, Run, as_assignments, simulate
-from rm_sim.experiments.table import columns_of
-from rm_sim.experiments.tally import Tally, main_columns
+from rm_sim.experiments.runs import Outcome, Run, Status, as_assignments, simulate
+from rm_sim.experiments.tally import Tally
 from rm_sim.experiments.worker import JobError
 from rm_sim.report import motion
-from rm_sim.report.page import Animation, Section, Verdict, write_report
+from rm_sim.report.page import Section, Verdict, write_report
 from rm_sim.report.run import FinishedRun
 
 MAX_ROWS = 200  # cases in the table
@@ -21,6 +22,10 @@ MAX_ANIMATED = 100  # failed runs
 MAX_LISTED = 500  # failed runs
 MAX_CHARTS = 2  # of each run
 MAX_POINTS = 200  # in each series of a chart that shows many runs
+MEANS = (
+    "Each figure is the mean over the runs. Where there are several bodies, each run counts with "
+    "its worst. A count is the total of all bodies and runs."
+)
 
 
 class Overview:
@@ -32,10 +37,12 @@ class Overview:
     def __init__(self, tallies: Iterable[Tally]) -> None:
         self.tallies: list[Tally] = []
         self.cases = self.runs = self.passed = 0
+        self.counts: Counter[Status] = Counter()
         kept: list[list[Outcome]] = []
         for each in tallies:
             self.cases, self.runs = self.cases + 1, self.runs + each.runs
             self.passed += each.passed
+            self.counts += each.counts
             if len(self.tallies) < MAX_ROWS:
                 self.tallies.append(each)
             if each.problems and len(kept) < MAX_LISTED:
@@ -51,6 +58,19 @@ class Overview:
         """How many of the runs passed."""
         text = f"{self.passed:,} of {self.runs:,} run{'s' * (self.runs != 1)} passed"
         return Verdict(text, self.passed == self.runs)
+
+    @property
+    def statuses(self) -> dict[Status, str]:
+        """The title of each count that a table shows, besides the passes."""
+        rare: dict[Status, str] = {"undecided": "undecided"} if self.counts["undecided"] else {}
+        return {"failed": "failed", **rare, "error": "errors"}
+
+    @property
+    def columns(self) -> dict[str, str]:
+        """The title of each of the main metrics."""
+        columns = headline.main_columns(dict.fromkeys(k for t in self.tallies for k in t.metrics))
+        titles = (title.replace("_", " ") for title in headline.titles(columns))
+        return dict(zip(columns, titles, strict=True))
 
     def write(
         self, path: str, title: str, command: str, workers: Workers, extra: Sequence[Section] = ()
@@ -84,22 +104,21 @@ class Overview:
         return run if hashes[0] == hashes[1] else None
 
     def _results(self) -> Iterator[Block]:
-        extremes = (
-            {key: spread.least or spread.most for key, spread in each.metrics.items()}
-            for each in self.tallies
-        )
-        columns = main_columns(columns_of(extremes))
-        rows = [
-            (
-                *(each.case.name, Rate(each.passed, each.runs), each.failed, each.errors),
-                *(each.metrics[key].mean if key in each.metrics else None for key in columns),
-            )
+        columns, statuses = self.columns, self.statuses
+        rows: list[list[Cell]] = [
+            [
+                *(each.case.name, Rate(each.passed, each.runs)),
+                *(each.counts[status] for status in statuses),
+                *map(each.describe, columns),
+            ]
             for each in self.tallies
         ]
         if self.cases > 1:
-            rows.append(("All", Rate(self.passed, self.runs), "", "", *[""] * len(columns)))
-        headings = [f"Mean {name.replace('_', ' ')}" for name in _shortened(columns)]
-        yield Table("", ("Scenario", "Passed", "Failed", "Errors", *headings), rows)
+            counts = [self.counts[status] for status in statuses]
+            rows.append(["All", Rate(self.passed, self.runs), *counts, *[""] * len(columns)])
+        titles = ("scenario", "passed", *statuses.values(), *columns.values())
+        yield Table("", [title.capitalize() for title in titles], rows)
+        yield Text(MEANS)
         if self.cases > MAX_CASES:
             yield Text(
                 f"Of the {self.cases:,} cases, the table lists the first {len(self.tallies)}, and "
@@ -112,7 +131,7 @@ class Overview:
         if runs:
             title = f"Paths on {len(runs)} of {tally.runs:,} runs"
             start = motion.still(runs[0].loaded, runs[0].history.samples[0])
-            legend = ", in red and with a ring where they failed" if tally.failed else ""
+            legend = ", in red and with a ring where they failed" if tally.counts["failed"] else ""
             blocks += [Map(title + legend, [*chain.from_iterable(map(_paths, runs)), *start])]
             blocks += _overlaid(runs)
         rows = [(key, s.mean, s.least, s.most, s.count) for key, s in tally.metrics.items()]
@@ -128,21 +147,25 @@ class Overview:
                 f"most {MAX_ANIMATED} are animated."
             )
         for outcome in sorted(self.problems, key=lambda each: self._order[each.name]):
-            blocks: list[Block | Animation] = [
-                Text(each, is_code="\n" in each) for each in outcome.problems
+            run = self._run_of(outcome)
+            explained = [each["message"] for each in run.failures] if run else []
+            blocks: list[Block | Section] = [
+                Text(each, is_code="\n" in each)
+                for each in outcome.problems
+                if each not in explained
             ]
             blocks.append(Text(outcome.repeat, is_code=True))
-            if run := self._run_of(outcome):
-                blocks += [run.moment_of(run.failures[0]), *_charts(run)[:1]]
+            if run:
+                blocks += run.explanations("plain")
             elif outcome.name in self._runs:
                 blocks.append(Text(_NOT_REPEATABLE))
-            title = outcome.name if outcome.summary else f"{outcome.name}: error"
+            title = outcome.name + ("" if outcome.status == "failed" else f": {outcome.status}")
             yield Section(title, blocks, run.loaded if run else None, "card")
 
 
 _NOT_REPEATABLE = (
     "This run went differently when it was simulated again, so it is not animated. Does the "
-    "controller use the clock, unseeded random numbers, or state that outlives a run?"
+    "controller use the clock, unseeded random numbers, or a file that it changes?"
 )
 
 
@@ -179,15 +202,6 @@ def _overlaid(runs: Sequence[FinishedRun]) -> list[Chart]:
     return list(charts.values())
 
 
-def _shortened(columns: Sequence[str]) -> list[str]:
-    """Leave out as many leading parts of the dotted names as keeps them distinct."""
-    for parts in (1, 2):
-        names = [" ".join(column.split(".")[-parts:]) for column in columns]
-        if len(set(names)) == len(names) and not any(name.isdecimal() for name in names):
-            return names
-    return list(columns)
-
-
 def trends(tallies: Sequence[Tally], columns: Sequence[str]) -> Section:
     """Chart metrics against the last swept key, if it is a number. The other keys give lines."""
     settings = [each.case.settings for each in tallies]
@@ -201,9 +215,10 @@ def trends(tallies: Sequence[Tally], columns: Sequence[str]) -> Section:
     charts = []
     for column in columns:
         series = []
+        label = f"{'worst body, ' * headline.is_per_body(column)}mean over the seeds"
         for name, own in lines.items():
             x = [each.case.settings[key] for each in own]
             y = [each.metrics[column].mean if column in each.metrics else None for each in own]
             series += [Series(name, x, y), Series(name, x, y, is_scatter=True)]
-        charts.append(Chart(column, "mean over the seeds", series, x_label=key))
+        charts.append(Chart(column, label, series, x_label=key))
     return Section("Trends", charts)

@@ -6,7 +6,7 @@ import multiprocessing
 import os
 import queue
 import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ from uuid import uuid4
 
 import rm_sim
 from rm_sim.errors import OutputError, ScenarioError, needs_extra
-from rm_sim.experiments.worker import JobError, Worker
+from rm_sim.experiments.worker import JobError, Patience, Worker
 from rm_sim.progress import ProgressBar
 
 JobT = TypeVar("JobT")
@@ -37,34 +37,20 @@ class Pool(NamedTuple):
     scheduler: str = ""
 
     @contextmanager
-    def start(self, timeout: float = math.inf, isolate: bool = False) -> Iterator["Workers"]:
-        """Provide workers, and stop all of their jobs on leaving.
-
-        Args:
-            timeout: A job that does not call `note_progress` for this many seconds is ended.
-            isolate: Whether each job gets a new process.
-        """
+    def start(self, timeout: float = math.inf, is_per_run: bool = False) -> Iterator["Workers"]:
+        """Provide workers, and stop all of their jobs on leaving. `Patience` has the arguments."""
+        patience = Patience(timeout, is_per_run)
         with ExitStack() as stack:
             if self.scheduler:
                 executor = stack.enter_context(_cluster(self.scheduler))
-                yield Workers(executor, CLUSTER_WINDOW, _OnCluster(timeout, isolate, uuid4().hex))
+                yield Workers(executor, CLUSTER_WINDOW, _OnCluster(patience, uuid4().hex))
                 return
-            count, local = self.jobs or os.cpu_count() or 1, _Local(timeout, isolate)
+            count, local = self.jobs or os.cpu_count() or 1, _Local(patience)
             executor = ThreadPoolExecutor(count)  # each thread only waits for one process
             stack.callback(local.close)
             stack.callback(executor.shutdown, cancel_futures=True)
             stack.callback(local.cancel)
             yield Workers(executor, 2 * count, local)
-
-    def run(
-        self, title: str, work: Callable[[JobT], ResultT], jobs: Sequence[JobT]
-    ) -> Iterator[tuple[int, ResultT]]:
-        """Yield each job's index and result as it finishes. A job that fails stops them all."""
-        with self.start() as workers:
-            for index, _, result in workers.map(work, jobs, title, len(jobs)):
-                if isinstance(result, JobError):
-                    raise (ScenarioError if result.is_bad_input else OutputError)(str(result))
-                yield index, result
 
 
 class Workers:
@@ -72,20 +58,33 @@ class Workers:
 
     def __init__(self, executor: Executor, window: int, call: "_Local | _OnCluster") -> None:
         self._executor, self._window, self._call = executor, window, call
+        self.is_cancelled = False
+
+    def cancel(self) -> None:
+        """Stop the local jobs, and take no more."""
+        self.is_cancelled = True
+        if isinstance(self._call, _Local):
+            self._call.cancel()
 
     def map(
-        self, work: Callable[[JobT], ResultT], jobs: Iterable[JobT], title: str = "", total: int = 0
+        self,
+        work: Callable[[JobT], ResultT],
+        jobs: Iterable[JobT],
+        title: str = "",
+        total: int = 0,
+        skipped: Callable[[], int] = int,
     ) -> Iterator[tuple[int, JobT, ResultT | JobError]]:
         """Yield the index, the job and the result of each job as it finishes.
 
         `work` must be a function of a module. Jobs are taken only as they are needed, so there
-        may be any number. A progress bar is shown if there is a `total`.
+        may be any number. A progress bar is shown if there is a `total`, of which `skipped`
+        counts those that need no job.
         """
         waiting, done = enumerate(jobs), 0
         running: dict[Future[ResultT | JobError], tuple[int, JobT]] = {}
         finished: queue.SimpleQueue[Future[ResultT | JobError]] = queue.SimpleQueue()
         with closing(ProgressBar(title, total)) as bar:
-            while True:
+            while not self.is_cancelled:
                 for index, job in islice(waiting, self._window - len(running)):
                     # Dask would search a job that is an argument for tasks of its own.
                     future = self._executor.submit(partial(self._call, work, job))
@@ -96,7 +95,7 @@ class Workers:
                 future, done = _next(finished), done + 1
                 yield (*running.pop(future), _result_of(future))
                 if total:
-                    bar.update(done)
+                    bar.update(done + skipped())
 
 
 def _next(finished: "queue.SimpleQueue[ResultT]") -> ResultT:
@@ -119,20 +118,17 @@ def _result_of(future: "Future[ResultT | JobError]") -> ResultT | JobError:
 class _Local:
     """Gives each thread that calls it a worker of its own."""
 
-    def __init__(self, timeout: float, isolate: bool) -> None:
-        self.timeout, self.isolate = timeout, isolate
+    def __init__(self, patience: Patience) -> None:
+        self._patience = patience
         self._workers: dict[int, Worker] = {}
         self._is_cancelled = False
 
     def __call__(self, work: Callable[[JobT], ResultT], job: JobT) -> ResultT | JobError:
         if (thread := threading.get_ident()) not in self._workers:
-            self._workers[thread] = Worker()
+            self._workers[thread] = Worker(self._patience)
         if self._is_cancelled:
             return JobError("it was cancelled")
-        result = self._workers[thread].call(work, job, self.timeout)
-        if self.isolate:
-            self._workers[thread].close()
-        return result
+        return self._workers[thread].call(work, job)
 
     def cancel(self) -> None:
         self._is_cancelled = True
@@ -148,9 +144,8 @@ class _Local:
 class _OnCluster:
     """Runs a job in a child of a Dask worker, so that a hung job can be ended there too."""
 
-    timeout: float
-    isolate: bool
-    session: str  # jobs of one session may share a process; a later one sees users' latest code
+    patience: Patience
+    command: str  # the jobs of one command share a supervisor; a later one sees updated plugins
     release: str = rm_sim.__version__
 
     def __call__(self, work: Callable[[JobT], ResultT], job: JobT) -> ResultT | JobError:
@@ -159,11 +154,11 @@ class _OnCluster:
                 f"a worker has rm_sim {rm_sim.__version__}, not {self.release}. Install the same"
             )
         multiprocessing.current_process().daemon = False  # a daemon may not have children
-        if getattr(_on_this_thread, "session", "") != self.session:
+        if getattr(_on_this_thread, "command", "") != self.command:
             if hasattr(_on_this_thread, "local"):
                 _on_this_thread.local.close()
-            _on_this_thread.session = self.session
-            _on_this_thread.local = _Local(self.timeout, self.isolate)
+            _on_this_thread.command = self.command
+            _on_this_thread.local = _Local(self.patience)
         return _on_this_thread.local(work, job)
 
 

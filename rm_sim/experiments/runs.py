@@ -3,28 +3,28 @@
 import hashlib
 import json
 import os
-import re
 import shlex
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import rm_sim
-from rm_sim.core.duration import is_over
 from rm_sim.core.loader import LoadedScenario, load_scenario
 from rm_sim.core.local_runner import LocalRunner
+from rm_sim.core.registry import installed_systems, is_plugin
 from rm_sim.core.running_world import RunningWorld
-from rm_sim.core.under_test import Arrivals
+from rm_sim.core.summary import problems_in
+from rm_sim.core.user_code import classes_in
 from rm_sim.errors import ScenarioError
-from rm_sim.experiments.worker import note_progress
 from rm_sim.report.history import History
 from rm_sim.scenario.model import Scenario
 from rm_sim.scenario.source import Json
 
 SEEDS_TRIED = 3
-_USERS_CODE = re.compile(r'"([^"]+\.py)(?::\w+)?"|"([\w.]+):\w+"')
+UNDER_TEST = "under_test"
+
+Status = Literal["passed", "failed", "undecided", "error"]
 
 
 class Nodes(NamedTuple):
@@ -45,7 +45,6 @@ class Case:
         overrides: The changes that all cases of the experiment share.
         arguments: The same changes as they were given on the command line.
         settings: The further changes that tell this case from the others.
-        ends_at_goals: Whether a run ends as soon as every goal has been reached.
         nodes: If this is given, the run is a ROS graph that these nodes join.
     """
 
@@ -53,8 +52,6 @@ class Case:
     overrides: Json = field(default_factory=dict)
     arguments: Sequence[str] = ()
     settings: Json = field(default_factory=dict)
-    duration: float | None = None
-    ends_at_goals: bool = False
     nodes: Nodes | None = None
 
     @property
@@ -70,7 +67,9 @@ class Case:
         """Read the scenario with all of its changes."""
         return load_scenario(self.source, self.overrides | self.settings | {"seed": seed})
 
-    def check(self, seeds: Sequence[int]) -> RunningWorld:
+    def check(
+        self, seeds: Sequence[int], refuse: Callable[[RunningWorld], None] = lambda _: None
+    ) -> RunningWorld:
         """Return the world of an early seed, or raise the error that the first few all give.
 
         What goes wrong on some seeds only, such as a lack of room, is an error of those runs.
@@ -79,22 +78,21 @@ class Case:
         for seed in seeds[:SEEDS_TRIED]:
             loaded = self.load(seed)
             try:
-                return RunningWorld(loaded)
+                refuse(world := RunningWorld(loaded))
+                return world
             except ScenarioError as error:
                 errors.append(error)
         raise errors[0]
 
+    def has_users_code(self, data: Json) -> bool:
+        """Return whether its runs depend on code that can change while the scenario does not."""
+        has_plugin = any(is_plugin(each) and each.section in data for each in installed_systems())
+        return bool(self.nodes or has_plugin or any(classes_in(data)))
+
     def digest(self, data: Json) -> str:
-        """Hash all that decides a run besides its seed, given the scenario's data for seed 0."""
-        parts: list[object] = [rm_sim.__version__, data, self.duration]
-        if self.ends_at_goals or self.nodes:
-            parts += [self.ends_at_goals, self.nodes and self.nodes[:2]]
-        text = json.dumps(parts, sort_keys=True)
-        digest = hashlib.sha256(text.encode())
-        for file, module in _USERS_CODE.findall(text):
-            if os.path.isfile(path := file or f"{module.replace('.', '/')}.py"):
-                digest.update(Path(path).read_bytes())
-        return digest.hexdigest()[:32]
+        """Hash what decides a run besides its seed and users' code, given the data for seed 0."""
+        text = json.dumps([rm_sim.__version__, data, self.nodes and self.nodes[:2]], sort_keys=True)
+        return hashlib.sha256(text.encode()).hexdigest()[:32]
 
 
 class Run(NamedTuple):
@@ -104,6 +102,11 @@ class Run(NamedTuple):
     data: Json
     seed: int
     keeps_history: bool = False
+
+    def start(self) -> LocalRunner:
+        """Make the world and its actors."""
+        scenario = Scenario(self.data, self.case.source).with_seed(self.seed)
+        return LocalRunner(LoadedScenario(scenario))
 
 
 class Outcome(NamedTuple):
@@ -123,10 +126,20 @@ class Outcome(NamedTuple):
 
     @property
     def problems(self) -> list[str]:
-        """The error, or the message of each failure. There are none if the run passed."""
-        return (
-            [each["message"] for each in self.summary["failures"]] if self.summary else [self.error]
-        )
+        """Every reason why the run did not pass. There are none if it did."""
+        return problems_in(self.summary) if self.summary else [self.error]
+
+    @property
+    def status(self) -> Status:
+        """A run that was disturbed says nothing about the robot, and so is an error too."""
+        if not self.summary or self.summary["disturbances"]:
+            return "error"
+        return "failed" if self.summary["failures"] else "undecided" if self.problems else "passed"
+
+    @property
+    def reason_for_error(self) -> str:
+        """Why the run is an error, if it is one."""
+        return self.problems[0] if self.status == "error" else ""
 
     @property
     def repeat(self) -> str:
@@ -136,29 +149,23 @@ class Outcome(NamedTuple):
         words = [source, "--seed", str(self.seed), *case.arguments, *as_options(case.settings)]
         if case.nodes:
             return shlex.join(["rm-sim", "test", *words])
-        duration = self.summary["sim_time"] if self.summary else case.duration
-        length = [] if duration is None else ["--duration", f"{duration:.12g}"]
-        return shlex.join(["rm-sim", "run", *words, *length])
+        return shlex.join(
+            ["rm-sim", "run", *words, *["--as-test"] * (UNDER_TEST in case.overrides)]
+        )
 
 
 def simulate(run: Run) -> Outcome:
     """Simulate a run in this process."""
-    started, case = time.perf_counter(), run.case
-    runner = LocalRunner(LoadedScenario(Scenario(run.data, case.source).with_seed(run.seed)))
-    world, history = runner.world, History(runner.world.step) if run.keeps_history else None
-    arrivals = Arrivals(world)
+    started, runner = time.perf_counter(), run.start()
+    history = History(runner.world.step) if run.keeps_history else None
     if history:
-        history.observe(world)
+        history.observe(runner.world)
         runner.observers.append(history.observe)
-    while not (
-        is_over(world, case.duration) or (case.ends_at_goals and arrivals.are_complete(world))
-    ):
-        runner.step()
-        note_progress()
+    runner.finish()
     if history:
         history.finish(runner.snapshot())
     summary = {key: value for key, value in runner.summary().items() if key != "wall_time"}
-    return Outcome(case, run.seed, summary, "", time.perf_counter() - started, history)
+    return Outcome(run.case, run.seed, summary, "", time.perf_counter() - started, history)
 
 
 def as_assignments(values: Mapping[str, object]) -> list[str]:

@@ -8,6 +8,7 @@ from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
+from rm_sim.experiments.headline import is_per_body, value_in
 from rm_sim.experiments.journal import VERSION
 from rm_sim.experiments.runs import Outcome
 from rm_sim.experiments.tally import flatten
@@ -35,14 +36,16 @@ class Rows:
                 "failures": len(outcome.problems),
                 "disturbances": len(summary.get("disturbances", ())),
             }
-            yield row | flatten(summary | counts) | {"error": outcome.error}
+            results = {key: value for key, value in summary.items() if key != "verdict"} | counts
+            verdict = {"status": outcome.status, "error": outcome.reason_for_error}
+            yield row | flatten(results) | verdict
 
 
 def columns_of(rows: Iterable[Json]) -> dict[str, bool]:
-    """Return the columns in order, each with whether it holds anything but zeros."""
+    """Return the columns in order, each with whether it holds a value."""
     columns: dict[str, bool] = {}
     for row in rows:
-        columns.update((k, bool(value)) for k, value in row.items() if value or k not in columns)
+        columns.update((k, v is not None) for k, v in row.items() if not columns.get(k))
     return columns
 
 
@@ -75,8 +78,8 @@ def write_plot(
             ", ".join(str(row[key]) for key in swept) or "all runs", len(groups)
         )
         for column in points:
-            if isinstance(row.get(column), int | float):
-                points[column].extend((place, row[column]))
+            if isinstance(value := value_in(row, column), int | float):
+                points[column].extend((place, value))
     width = min(24.0, max(6.0, 0.6 * len(groups)))
     figure = Figure(figsize=(width, 1 + 2.0 * len(points)), layout="constrained")
     panels = figure.subplots(len(points), sharex=True, squeeze=False)[:, 0]
@@ -88,7 +91,8 @@ def write_plot(
         spread = 0.4 * ((np.arange(len(places)) - first[group] + 0.5) / counts[group] - 0.5)
         axes.plot(places + spread, values, "o", color="tab:blue", alpha=0.6, markersize=4)
         axes.hlines(np.bincount(group, values) / counts, used - 0.3, used + 0.3, color="black")
-        axes.set_title(column, loc="left", fontsize=10, parse_math=False)
+        title = f"{column}, of the worst body in each run" if is_per_body(column) else column
+        axes.set_title(title, loc="left", fontsize=10, parse_math=False)
         axes.grid(axis="y", alpha=0.3)
     every = -(-len(groups) // MAX_LABELS)
     rotation = 45 * (len(groups) > 6)

@@ -1,17 +1,16 @@
 """Sums up the outcomes of a case."""
 
-import fnmatch
-from collections.abc import Iterable, Iterator, Mapping
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from rm_sim.core.registry import installed_systems
-from rm_sim.experiments.runs import Case, Outcome
+from rm_sim.experiments import headline
+from rm_sim.experiments.runs import Case, Outcome, Status
 from rm_sim.scenario.source import Json
 
-MAX_MAIN_COLUMNS = 4
 KEPT_PASSES, KEPT_PROBLEMS = 10, 100  # outcomes of each case
-_NO_METRICS = ("version", "seed", "steps", "failures", "disturbances")
+_NO_METRICS = ("version", "seed", "steps", "failures", "disturbances", "verdict")
 
 
 @dataclass
@@ -36,35 +35,75 @@ class Spread:
 
 @dataclass
 class Tally:
-    """The counts and metrics of one case, and its first outcomes of each kind."""
+    """The counts and metrics of one case, and its first outcomes of each kind.
+
+    Attributes:
+        bodies: If it is given, the worst body is chosen among these only.
+        metrics: By column. One such as SECTION.*.metric has the worst body's value in each run.
+    """
 
     case: Case
-    passed: int = 0
-    failed: int = 0
-    errors: int = 0
+    bodies: Collection[str] | None = None
+    counts: Counter[Status] = field(default_factory=Counter)
     metrics: dict[str, Spread] = field(default_factory=dict)
     passes: list[Outcome] = field(default_factory=list)
     problems: list[Outcome] = field(default_factory=list)
+    _worst: dict[str, tuple[str, float]] = field(default_factory=dict)  # of all runs, by column
+    _totals: Counter[str] = field(default_factory=Counter)  # of the metrics that are counts
 
     @property
     def runs(self) -> int:
         """The number of runs."""
-        return self.passed + self.failed + self.errors
+        return self.counts.total()
+
+    @property
+    def passed(self) -> int:
+        """The number of runs that passed."""
+        return self.counts["passed"]
 
     def add(self, outcome: Outcome) -> None:
         """Count one more run."""
-        self.passed += not outcome.problems
-        self.failed += bool(outcome.summary and outcome.problems)
-        self.errors += not outcome.summary
+        self.counts[outcome.status] += 1
         kept, most = (
             (self.problems, KEPT_PROBLEMS) if outcome.problems else (self.passes, KEPT_PASSES)
         )
         if len(kept) < most:
             kept.append(outcome)
-        results = {k: v for k, v in (outcome.summary or {}).items() if k not in _NO_METRICS}
-        for key, value in flatten(results).items():
+        row = self.row_of(outcome)
+        for key, value in row.items():
             if isinstance(value, int | float):
                 self.metrics.setdefault(key, Spread()).add(float(value))
+        for column in headline.per_body_columns():
+            values = headline.values_in(row, column)
+            if worst := headline.worst_of(values, column):
+                self.metrics.setdefault(column, Spread()).add(worst[1])
+                so_far = self._worst.setdefault(column, worst)
+                choose = min if headline.is_lower_worse(column) else max
+                self._worst[column] = choose(so_far, worst, key=lambda each: each[1])
+                if type(worst[1]) is int:
+                    self._totals[column] += int(sum(filter(None, values.values())))
+
+    def row_of(self, outcome: Outcome) -> Json:
+        """Return a run's metrics by column. One that is an error has none that can be trusted."""
+        summary = outcome.summary if outcome.summary and outcome.status != "error" else {}
+        row = flatten({key: value for key, value in summary.items() if key not in _NO_METRICS})
+        if self.bodies is None:
+            return row
+        return {k: v for k, v in row.items() if k.count(".") > 1 and k.split(".")[1] in self.bodies}
+
+    def describe(self, column: str) -> str:
+        """Sum up a column: its mean or its total, and for a metric of each body the worst."""
+        if (spread := self.metrics.get(column)) is None:
+            return ""
+        text = (
+            f"{self._totals[column]:,} in all" if column in self._totals else f"{spread.mean:.3g}"
+        )
+        if column in self._worst and self._totals.get(column, 1):
+            body, value = self._worst[column]
+            is_only = column not in self._totals and spread.least == spread.most
+            text += f" ({body})" if is_only else f"; worst {value:.3g} ({body})"
+        lacking = self.runs - self.counts["error"] - spread.count
+        return f"{text}; no value in {lacking:,}" if lacking else text
 
 
 def tally(outcomes: Iterable[Outcome], by_source: bool = False) -> Iterator[Tally]:
@@ -83,15 +122,3 @@ def flatten(value: object, name: str = "") -> Json:
     items = value.items() if isinstance(value, dict) else enumerate(value)
     parts = (flatten(item, f"{name}.{key}" if name else str(key)) for key, item in items)
     return {key: item for part in parts for key, item in part.items()}
-
-
-def main_columns(columns: Mapping[str, bool]) -> list[str]:
-    """Choose among the systems' `plot_columns`, given whether each column has a value besides 0."""
-    chosen = [
-        column
-        for system in installed_systems()
-        for pattern in system.plot_columns
-        for column in fnmatch.filter(columns, pattern)
-        if column == pattern or columns[column]
-    ]
-    return chosen[:MAX_MAIN_COLUMNS] or ["sim_time"]

@@ -1,5 +1,6 @@
 """The files that a run writes. They are the same from both runners."""
 
+import logging
 import os
 from contextlib import ExitStack
 from pathlib import Path
@@ -8,13 +9,17 @@ from typing import NamedTuple, Protocol
 from rm_sim.core.commands import CommandDispatcher
 from rm_sim.core.running_world import RunningWorld
 from rm_sim.errors import ScenarioError, needs_extra
-from rm_sim.files import check_writable
+from rm_sim.files import check_writable, spare_name
 from rm_sim.progress import ProgressBar
-from rm_sim.recording.trace import Trace
+from rm_sim.recording.trace import HEADER, Trace
+
+_log = logging.getLogger(__name__)
 
 
 class Observer(Protocol):
     """Writes one of a run's files."""
+
+    path: Path
 
     def observe(self, world: RunningWorld) -> None:
         """Look at a tick on which the actors have acted."""
@@ -31,6 +36,10 @@ class Files(NamedTuple):
     record: str = ""
     report: str = ""
 
+    def absolute(self) -> "Files":
+        """Return the full paths, since users' code may change the current folder."""
+        return Files(*(each and os.path.abspath(each) for each in self))
+
     def check(self) -> None:
         """Refuse, before the run, a path that could not be written."""
         if self.report:
@@ -43,6 +52,8 @@ class Files(NamedTuple):
             needs_extra("record", "mcap", "rosbags")
         for path in filter(None, self):
             check_writable(Path(path))
+        if self.trace:
+            check_writable(Path(self.trace), ".csv", HEADER)
 
 
 def check_report_path(path: str) -> str:
@@ -63,11 +74,12 @@ class Outputs:
     def __init__(
         self, commands: CommandDispatcher, files: Files, duration: float | None, repeat: str = ""
     ) -> None:
-        world = commands.world
+        world = self._world = commands.world
         self._stack = ExitStack()
         self._observers: list[Observer] = []
         self._bar = None if duration is None else ProgressBar("simulating", duration)
         files.check()
+        files = files.absolute()
         if files.record:
             from rm_sim.recording.recorder import Recorder
 
@@ -96,5 +108,15 @@ class Outputs:
     def __enter__(self) -> "Outputs":
         return self
 
-    def __exit__(self, *error: object) -> None:
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        self.close(error)
+
+    def close(self, error: BaseException | None) -> None:
+        """Finish the files. Those of a run that is an error do not replace earlier ones."""
+        if error is not None:
+            self._world.verdict.interrupt(str(error) or "interrupted", is_error=True)
+        if self._world.verdict.is_error or self._world.disturbances:
+            for observer in [each for each in self._observers if each.path.is_file()]:
+                kept, observer.path = observer.path, spare_name(observer.path.resolve(), "error")
+                _log.warning("%s is kept, and this run is written to %s", kept, observer.path)
         self._stack.close()

@@ -13,7 +13,7 @@ from mcap.stream_reader import StreamReader
 
 from rm_sim.core.events import Event
 from rm_sim.core.loader import load_scenario
-from rm_sim.core.protocol import Command
+from rm_sim.core.protocol import ActorOutput, Command
 from rm_sim.core.snapshot import Snapshot
 from rm_sim.errors import ScenarioError
 from rm_sim.recording.topics import HEADER, INPUT_LOG, SUMMARY, VERSION
@@ -37,6 +37,7 @@ class Frame(NamedTuple):
     actor_commands: list[Command]
     snapshot: Snapshot
     events: list[Event]
+    outputs: dict[str, ActorOutput]  # those of users' actors
 
 
 class Recording:
@@ -83,8 +84,12 @@ class Recording:
                         Event(time, kind, tuple(names), *rest)
                         for time, kind, names, *rest in entry.get("events", ())
                     ]
-                    is_empty = False
-                    yield Frame(entry["serial"], entry["hash"], world, actors, snapshot, events)
+                    outputs = {
+                        name: ActorOutput((float(vx), float(vy), float(wz)), status, tuple(report))
+                        for name, ((vx, vy, wz), status, report) in entry.get("outputs", {}).items()
+                    }
+                    is_empty, serial, digest = False, entry["serial"], entry["hash"]
+                    yield Frame(serial, digest, world, actors, snapshot, events, outputs)
                 elif topic == SUMMARY.name:
                     self.summary = json.loads(text)
             except _DAMAGE:

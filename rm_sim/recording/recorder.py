@@ -5,7 +5,7 @@ from pathlib import Path
 
 import rm_sim
 from rm_sim.core.commands import CommandDispatcher
-from rm_sim.core.protocol import Topic
+from rm_sim.core.protocol import ActorOutput, Topic
 from rm_sim.core.running_world import RunningWorld
 from rm_sim.core.snapshot import Snapshot
 from rm_sim.core.summary import summarise
@@ -27,7 +27,7 @@ Messages = list[tuple[Topic[object], object]]
 class Recorder:
     def __init__(self, folder: Path, commands: CommandDispatcher) -> None:
         scenario = commands.world.static.scenario
-        self.folder, self.scene = folder, SceneBuilder(commands.world.loaded)
+        self.path, self.scene = folder, SceneBuilder(commands.world.loaded)
         self._log = commands.log = []
         self._actors_version = 0
         self._stamp: int | None = None  # of the last tick
@@ -64,6 +64,11 @@ class Recorder:
             "world": [[serial, *command] for serial, command in self._log],
             "actors": [command for output in outputs for command in output.commands],
         }
+        users = (
+            name for name in world.outputs if name in world.specs and world.specs[name].is_users
+        )
+        if recorded := {name: _as_json(world.outputs[name]) for name in users}:
+            entry["outputs"] = recorded  # so that verifying needs none of the user's code
         if world.events.latest:
             entry["events"] = world.events.latest
         self._log.clear()
@@ -72,13 +77,13 @@ class Recorder:
             (topics.SNAPSHOT, String(snapshot.to_json())),
             (INPUT_LOG, String(json.dumps(entry))),
         ]
-        with reporting_errors(self.folder):
+        with reporting_errors(self.path):
             for topic, each in messages:
                 self.bag.write(topic, each, stamp)
             self.bag.flush_periodically()
 
     def close(self, world: RunningWorld) -> None:
-        with reporting_errors(self.folder):
+        with reporting_errors(self.path):
             if self._stamp is not None:
                 summary = String(json.dumps(summarise(world, 0.0)))
                 self.bag.write(SUMMARY, summary, self._stamp)
@@ -92,3 +97,7 @@ class Recorder:
                 self._overlays[section] = grid
                 messages.append((topics.overlay_topic(section), grid))
         return messages
+
+
+def _as_json(output: ActorOutput) -> list[object]:
+    return [list(output.twist), output.status, list(output.report)]

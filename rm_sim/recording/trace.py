@@ -1,19 +1,21 @@
 """Writes every body's pose at every step, as CSV."""
 
-from contextlib import ExitStack
+from contextlib import closing
 from pathlib import Path
 
 from rm_sim.core.running_world import RunningWorld
 from rm_sim.errors import OutputError
-from rm_sim.files import reporting_errors, write_atomically
+from rm_sim.files import Draft, reporting_errors
+
+HEADER = b"time,name,kind,x,y,yaw\n"
 
 
 class Trace:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._stack = ExitStack()
-        self._file = self._stack.enter_context(write_atomically(path))
-        self._file.write(b"time,name,kind,x,y,yaw\n")
+        with reporting_errors(path):
+            self._draft = Draft(path)
+            self._draft.file.write(HEADER)
 
     def observe(self, world: RunningWorld) -> None:
         # Names are ROS names, so none needs quoting or can pass for a formula.
@@ -26,12 +28,12 @@ class Trace:
         )
         try:
             with reporting_errors(self.path):
-                self._file.write("".join(rows).encode())
-        except OutputError as error:
-            self._stack.__exit__(
-                OutputError, error, None
-            )  # a partial trace must not replace a file
+                self._draft.file.write("".join(rows).encode())
+        except OutputError:
+            self._draft.close()  # a trace with a part missing must not be kept
             raise
 
     def close(self, world: RunningWorld) -> None:
-        self._stack.close()
+        with reporting_errors(self.path), closing(self._draft):
+            if not self._draft.file.closed:
+                self._draft.commit(self.path)

@@ -1,10 +1,14 @@
-"""Simulates a recording again and compares every tick."""
+"""Simulates a recording again and compares every tick. It runs no code that the recording names."""
+
+from dataclasses import replace
 
 import rm_sim
 from rm_sim.core.commands import CommandDispatcher
+from rm_sim.core.loader import LoadedScenario
 from rm_sim.core.local_actors import LocalActors
 from rm_sim.core.running_world import RunningWorld
 from rm_sim.core.snapshot import Snapshot
+from rm_sim.core.user_code import allowing_only
 from rm_sim.errors import ScenarioError
 from rm_sim.recording.reader import Frame, Recording
 
@@ -15,7 +19,12 @@ class MismatchError(Exception):
 
 def verify(recording: Recording) -> Frame:
     """Return the last frame, or raise MismatchError."""
-    world = RunningWorld(recording.loaded)
+    with allowing_only(()):
+        return _verify(recording)
+
+
+def _verify(recording: Recording) -> Frame:
+    world = RunningWorld(LoadedScenario(replace(recording.loaded.scenario, is_replayed=True)))
     commands, actors = CommandDispatcher(world), LocalActors(world)
     for frame in recording.frames():
         try:
@@ -47,7 +56,13 @@ def _repeat(frame: Frame, commands: CommandDispatcher, actors: LocalActors) -> N
     for command in frame.actor_commands:
         if runner := actors.runners.get(command.target):
             runner.queued.append(command)
-    actors.act()
+    for name in world.tick.roster:
+        if world.specs[name].is_users and name not in frame.outputs:
+            raise MismatchError(
+                f"the recording lacks the commands of {name}, and the code that it names is never "
+                "run. Record it again with this release"
+            )
+    actors.act(frame.outputs)
 
 
 def _difference(frame: Frame, world: RunningWorld) -> str:

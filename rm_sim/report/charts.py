@@ -7,7 +7,6 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from markupsafe import Markup
-from matplotlib.ticker import MaxNLocator
 
 from rm_sim.core.report import Chart, Series
 from rm_sim.core.scene import color
@@ -76,6 +75,8 @@ def _axis(
     values: Sequence[float], start: float, end: float, is_tight: bool
 ) -> tuple[list[float], Callable[[float], float]]:
     """Choose round ticks, and return them with the function that places a value."""
+    from matplotlib.ticker import MaxNLocator  # slow to import, and most tests draw no report
+
     low, high = min(values, default=0.0), max(values, default=0.0)
     high = high if high > low else low + 1
     ticks = [

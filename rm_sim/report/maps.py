@@ -9,7 +9,6 @@ from xml.etree.ElementTree import Element
 
 import numpy as np
 from markupsafe import Markup
-from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 from PIL import Image
 
@@ -112,6 +111,8 @@ class Scenery:
         return add(parent, "image", None, href=address, transform=place, **size)
 
     def _scale_bar(self, root: Element, area: Area, pixel: float) -> None:
+        from matplotlib.ticker import MaxNLocator  # slow to import
+
         length = float(MaxNLocator(12, steps=[1, 2, 5]).tick_values(0, area.width)[1])
         x, y = area.left + 34 * pixel, area.bottom + 34 * pixel
         self._draw(root, [Stroke([(x, y), (x + length, y)], (200, 206, 216, 255), 2 * pixel)], 0.0)

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from rm_sim.core.events import Event
 from rm_sim.core.loader import LoadedScenario
-from rm_sim.core.report import Block, Cell, Map, RunRecord, Sample, Table, Text
+from rm_sim.core.report import Block, Cell, Chart, Map, RunRecord, Sample, Series, Table, Text
 from rm_sim.core.running_world import RunningWorld
 from rm_sim.core.snapshot import Snapshot
-from rm_sim.core.summary import describe_disturbances, summarise
+from rm_sim.core.summary import describe_disturbances, summarise, undecided_in
 from rm_sim.core.system import AnySystem
 from rm_sim.report import motion
 from rm_sim.report.history import FAILURE, MAX_FAILURES, History
@@ -54,7 +54,7 @@ class FinishedRun(NamedTuple):
 
     def moment_of(self, failure: Json) -> Animation:
         """Animate the seconds around a failure."""
-        time = failure.get("time", self.history.samples[-1].time)
+        time = self.history.time_of(failure)
         snapshots = self.history.around(time)
         drawing, area = list(motion.paths(snapshots, 0.45)), None
         if "x" in failure and "y" in failure:
@@ -65,10 +65,39 @@ class FinishedRun(NamedTuple):
             self.loaded, Map(f"Around {time:.2f} s", drawing, area), snapshots, time
         )
 
+    def charts_of(self, failure: Json) -> Iterator[Chart]:
+        """Chart the quantities that a failure's check looked at, each with its limit."""
+        samples, name = self.history.all_samples(), failure.get("robot", "")
+        times, marks = [each.time for each in samples], [(self.history.time_of(failure), FAILURE)]
+        for label, limit in failure.get("quantities", {}).items():
+            series = [Series(name, times, [s.quantities.get(name, {}).get(label) for s in samples])]
+            if limit is not None:
+                ends = times[0], times[-1]
+                series.append(Series("limit", ends, (limit, limit), "grey", is_dashed=True))
+            yield Chart(f"{name}: {label.partition(' (')[0]}", label, series, marks)
+
+    def explanations(self, style: Literal["card", "plain"] = "card") -> list[Section | Text]:
+        """Show the moment of each failure, and the quantities that broke."""
+        in_order = sorted(self.failures, key=self.history.time_of)
+        shown: list[Section | Text] = []
+        for index, failure in enumerate(in_order):
+            blocks: list[Animation | Chart] = []
+            if index < MAX_FAILURES:
+                blocks = [self.moment_of(failure), *self.charts_of(failure)]
+            shown.append(Section(failure["message"], blocks, self.loaded, style))
+        if len(in_order) > MAX_FAILURES:
+            shown.insert(0, Text(f"The first {MAX_FAILURES} of {len(in_order):,} are animated."))
+        return shown
+
     def write(self, path: Path, name: str, repeat: str = "") -> None:
         """Write the run's report. `repeat` is the command that repeats it, if there is one."""
-        count = len(self.failures)
-        verdict = Verdict(f"{count} failure{'s' * (count != 1)}", False) if count else None
+        count, verdict = len(self.failures), None
+        if self.summary and self.summary["disturbances"]:
+            verdict = Verdict("Error: the run was disturbed", False)
+        elif count:
+            verdict = Verdict(f"{count} failure{'s' * (count != 1)}", False)
+        elif self.summary and undecided_in(self.summary):
+            verdict = Verdict("Not decided", False)
         title = f"{name}, seed {self.loaded.scenario.seed}"
         write_report(path, title, run_sections(*self, repeat), verdict)
 
@@ -96,19 +125,13 @@ def run_sections(
 ) -> list[Section]:
     """Make the sections about one run: an overview, its failures, each system, and its events."""
     run = FinishedRun(loaded, history, summary)
-    failures = [
-        Section(
-            each["message"], [run.moment_of(each)] if index < MAX_FAILURES else [], style="card"
-        )
-        for index, each in enumerate(run.failures)
-    ]
     systems = [
         Section(system.report_title or system.section.capitalize(), run.blocks_of(system), loaded)
         for system in loaded.systems.values()
     ]
     return [
         Section("Run", list(_overview(run, repeat)), loaded),
-        Section("Failures", failures, loaded),
+        Section("Failures", run.explanations(), loaded),
         *systems,
         Section("Events", list(_events(history))),
     ]
@@ -121,6 +144,7 @@ def _overview(run: FinishedRun, repeat: str) -> Iterator[Block | Animation]:
         rows.append(("State hash", summary["state_hash"]))
         if summary["disturbances"]:
             rows.append(("Disturbed", describe_disturbances(summary)))
+        rows += [("Not decided", message) for message in undecided_in(summary)]
     yield Table("", ("", ""), rows)
     if summary is None:
         yield Text("The recording holds no summary, so metrics and failures are left out.")

@@ -2,12 +2,14 @@
 
 from rclpy.node import Node
 
+from rm_sim.core.user_code import allowing_only
 from rm_sim.ros import runtime
 from rm_sim.ros.host import Host
-from rm_sim.ros.parameters import declare_run
+from rm_sim.ros.parameters import declare_classes, declare_run
 
 
 def host_own_actor(process: runtime.Runtime, node: Node, run: str) -> None:
+    process.cleanup.enter_context(allowing_only(declare_classes(node)))
     Host(process, node, run, lambda name: name == node.get_name())
 
 

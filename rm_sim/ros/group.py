@@ -7,6 +7,7 @@ from rclpy.node import Node
 
 from rm_sim.core.interfaces import NodeSpec
 from rm_sim.core.registry import installed_systems
+from rm_sim.core.user_code import allowing_only
 from rm_sim.ros import parameters, runtime
 from rm_sim.ros.bundling import BundleReceiver
 from rm_sim.ros.client import SimClient
@@ -36,6 +37,7 @@ def _start(process: runtime.Runtime) -> None:
         if spec.name in nodes:
             start_extra_node(process, spec)
     if actors:
+        process.cleanup.enter_context(allowing_only(parameters.declare_classes(group)))
         Host(
             process,
             group,

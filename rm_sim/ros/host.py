@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from rclpy.node import Node
 
+from rm_sim.core.liveness import note_progress
 from rm_sim.core.loader import LoadedScenario
 from rm_sim.core.protocol import Tick
 from rm_sim.ros import ports
@@ -107,6 +108,8 @@ class Host:
         self._outputs.append(output)
         self._awaited.discard(output.name)  # on a repeat, even an actor that is waiting replies
         if not self._awaited:
+            if not output.waiting:
+                note_progress()
             self._publisher.publish(lockstep.ActorOutputs(tuple(self._outputs)))
             self._outputs = []
             for actor in self.actors.values():

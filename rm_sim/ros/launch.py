@@ -1,6 +1,5 @@
 """The launch description behind every launch file."""
 
-import math
 import tempfile
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
@@ -17,8 +16,8 @@ from launch_ros.parameter_descriptions import ParameterValue
 from launch import Action, LaunchContext, LaunchDescription
 from rm_sim.core.duration import parse_duration
 from rm_sim.core.loader import load_scenario
-from rm_sim.core.local_runner import LocalRunner
 from rm_sim.core.pace import parse_speed
+from rm_sim.core.running_world import RunningWorld
 from rm_sim.errors import ScenarioError, UserCodeError
 from rm_sim.ros.exits import ExitLog
 from rm_sim.ros.plan import GROUPINGS, REMAPPINGS, Process, WorldPlan, plan
@@ -60,7 +59,7 @@ def custom_launch_description(
         ("namespace", "", "The namespace of every node, topic and service", None),
         ("seed", "scenario", "A whole number, or 'scenario' for the scenario's own", None),
         ("speed", "1", "A multiple of real time, or 'max'", None),
-        ("duration", "inf", "The simulated seconds after which the launch ends", None),
+        ("duration", "scenario", "The simulated seconds until the launch ends, or 'inf'", None),
         ("rviz", "auto", "Whether to start rviz2; 'auto' needs a display", ["auto", *booleans]),
         ("processes", "grouped", "One process for all actors, or one for each", list(GROUPINGS)),
     )
@@ -85,14 +84,12 @@ def _actions(
     seed, duration = argument("seed"), argument("duration")
     try:
         setup = make_setup(argument)
-        settings = WorldPlan(
-            setup.scenario,
-            {**setup.overrides, **({} if seed == "scenario" else {"seed": scalar(seed)})},
-            parse_speed(argument("speed")),
-            math.inf if duration == "inf" else parse_duration(duration),
-            exits=str(exits.path),
-        )
-        world = LocalRunner(load_scenario(settings.scenario, settings.overrides)).world
+        overrides = {**setup.overrides, **({} if seed == "scenario" else {"seed": scalar(seed)})}
+        if duration != "scenario":
+            overrides["duration"] = None if duration == "inf" else parse_duration(duration)
+        speed = parse_speed(argument("speed"))
+        settings = WorldPlan(setup.scenario, overrides, speed, exits=str(exits.path))
+        world = RunningWorld(load_scenario(setup.scenario, overrides))
     except (ScenarioError, UserCodeError) as error:
         raise RuntimeError(str(error)) from None  # launch shows this in one line
     actions = [
@@ -153,6 +150,13 @@ def _on_exit(
     if process.name != "world":
         exits.add(process.actors)
         return []
-    status = event.returncode
-    reason = f"the world {how_it_ended(status)}" if status else "the run is over"
-    return [LogInfo(msg=f"{reason}, so the launch ends"), Shutdown(reason=reason)]
+    if event.returncode:
+        # Only an exception gives `ros2 launch` an exit status other than 0.
+        return [
+            OpaqueFunction(function=_fail, args=[f"the world {how_it_ended(event.returncode)}"])
+        ]
+    return [LogInfo(msg="the run is over, so the launch ends"), Shutdown(reason="the run is over")]
+
+
+def _fail(context: LaunchContext, reason: str) -> None:
+    raise RuntimeError(f"{reason}, so the launch ends")

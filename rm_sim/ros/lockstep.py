@@ -16,7 +16,7 @@ from rm_sim.core.protocol import ActorOutput, Command, Publication, Topic, Value
 from rm_sim.core.registry import PACE_COMMANDS
 from rm_sim.core.running_world import RunningWorld
 from rm_sim.core.value_types import value_type
-from rm_sim.errors import OutputError
+from rm_sim.errors import OutputError, ScenarioError, UserCodeError
 from rm_sim.ros import ports
 from rm_sim.ros.barrier import CHECK_PERIOD, StepBarrier
 from rm_sim.ros.broadcast import Broadcast
@@ -35,7 +35,6 @@ FAST_RETRANSMITS, SLOW_RETRANSMIT_PERIOD = 5, 5  # likewise; a busy process must
 
 class RunOptions(NamedTuple):
     run: str
-    duration: float | None
     speed: float
     is_stamped: bool  # whether every cmd_vel is a TwistStamped
     exits: ExitLog | None
@@ -95,6 +94,15 @@ class Lockstep:
             notify(command)
         self._schedule(0.0)
         return result
+
+    def stop_waiting_for(self, name: str) -> None:
+        """Go on without a user's node. Its last command expires as it would on a real robot."""
+        body = self.world.body(name)
+        vx, vy, wz = self.world.velocity(body)
+        data = {"vx": vx, "vy": vy, "wz": wz, "timeout": body.command_timeout}
+        self._users.remove(name)
+        self.barrier.awaited_users.discard(name)
+        self.apply(Command("command", name, data))
 
     def _update_actors(self) -> None:
         if self._actors_version == self.world.actors_version:
@@ -171,7 +179,7 @@ class Lockstep:
         has_waited = self.world.has_outputs
         if not has_waited:
             self._close_tick()
-        wait, is_over = self.pace.wait(), is_graph_over(self.world, self.options.duration)
+        wait, is_over = self.pace.wait(), is_graph_over(self.world)
         if wait > 0 or is_over:
             self._finish_steps()
         if is_over:
@@ -180,7 +188,11 @@ class Lockstep:
             self._schedule(wait)
         elif not self.process.outcome.done():
             self.pace.note_step()
-            self.world.advance()
+            try:
+                self.world.advance()
+            except (ScenarioError, UserCodeError) as error:
+                self._fail(str(error))
+                return
             self._open_tick(is_bundled=not has_waited)
 
     def _close_tick(self) -> None:
@@ -263,4 +275,5 @@ class Lockstep:
     def _fail(self, message: str) -> None:
         if not self.process.outcome.done():
             self.node.get_logger().error(message)
+            self.world.verdict.interrupt(message, is_error=True)
             self.process.finish(1)

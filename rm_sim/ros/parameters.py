@@ -11,7 +11,7 @@ from rm_sim.ros.runtime import hidden_node
 from rm_sim.scenario.wording import suggest
 
 # A plan passes these to whole processes, so they reach nodes that do not declare them.
-_PLAN = {"run", "plan", "actors", "nodes"}
+_PLAN = {"run", "plan", "actors", "nodes", "planned_classes", "controllers"}
 _STANDARD = {"use_sim_time", "start_type_description_service"}
 
 
@@ -27,6 +27,18 @@ def declare(
 
 def declare_run(node: Node) -> str:
     return str(declare(node, "run", "", "The run to take part in. If it is empty, any run will do"))
+
+
+def declare_classes(node: Node) -> list[str]:
+    """List the users' classes that whoever started the process has allowed it to run."""
+    names = []
+    for key, purpose in (
+        ("controllers", "The classes that the process may run, besides those of its own scenario"),
+        ("planned_classes", "Internal"),
+    ):
+        value = declare(node, key, [""], purpose)
+        names += [str(each) for each in (value if isinstance(value, list) else [value]) if each]
+    return names
 
 
 def plain(value: object) -> object:

@@ -2,7 +2,6 @@
 
 import json
 import logging
-import math
 import os
 import time
 from collections.abc import Mapping, Sequence
@@ -11,6 +10,7 @@ from typing import NamedTuple
 
 from rm_sim.core.interfaces import NodeSpec
 from rm_sim.core.running_world import RunningWorld
+from rm_sim.core.user_code import classes_in
 
 GROUPINGS = ("grouped", "separate")
 DISCOVERY_LIMIT = 32  # the processes that discovery on loopback can find
@@ -29,7 +29,6 @@ class WorldPlan:
     scenario: str = "full"
     overrides: Mapping[str, object] = field(default_factory=dict)
     speed: float = 1.0
-    duration: float = math.inf
     trace: str = ""
     picture: str = ""
     record: str = ""
@@ -61,6 +60,8 @@ def plan(world: RunningWorld, settings: WorldPlan, grouping: str = "grouped") ->
     from rm_sim.scenario.reader import is_builtin  # actors' processes never need the readers
 
     run: dict[str, str | list[str]] = {"run": new_run()}
+    if classes := sorted(set(classes_in(world.static.scenario.data))):
+        run["planned_classes"] = classes
     if not is_builtin(settings.scenario):
         settings = replace(settings, scenario=os.path.abspath(settings.scenario))
     processes = [Process("world", "world", run | {"plan": json.dumps(asdict(settings))})]

@@ -18,8 +18,10 @@ from rclpy.signals import SignalHandlerOptions
 from rclpy.task import Future
 from rclpy.timer import Timer
 
+from rm_sim.core.user_code import allowing_only
 from rm_sim.errors import OutputError, ScenarioError, UserCodeError
-from rm_sim.signals import StopRequest
+from rm_sim.ros.isolation import OWN_PROFILE
+from rm_sim.signals import Hung, StopRequest
 
 try:
     from rclpy.experimental import EventsExecutor as FastExecutor
@@ -67,7 +69,7 @@ class Runtime:
 
 def run(start: Callable[[Runtime], object], spin: Callable[[Runtime], None] | None = None) -> int:
     """Let `start` add the nodes, spin until finished or signalled, and return the exit status."""
-    runtime = Runtime(StopRequest())
+    runtime = Runtime(should_stop := StopRequest())
     _log_through_ros()
     _use_own_dds_profile()
     try:
@@ -76,12 +78,13 @@ def run(start: Callable[[Runtime], object], spin: Callable[[Runtime], None] | No
         _log.error("ROS did not start. Check the arguments after --ros-args. %s", error)
         return 2
     try:
-        with runtime.cleanup:
+        with allowing_only(()), runtime.cleanup:
             start(runtime)
             gc.freeze()
-            (spin or Runtime.spin)(runtime)
+            with should_stop.enforced():
+                (spin or Runtime.spin)(runtime)
         return runtime.status
-    except (ScenarioError, OutputError, UserCodeError) as error:
+    except (ScenarioError, OutputError, UserCodeError, Hung) as error:
         _log.error("%s", error)
         return 2 if isinstance(error, ScenarioError) else 1
     finally:
@@ -114,7 +117,7 @@ def _use_own_dds_profile() -> None:
     """Give Fast DDS our profile, unless the user has one. The file says why."""
     variables = "FASTDDS_DEFAULT_PROFILES_FILE", "FASTRTPS_DEFAULT_PROFILES_FILE"
     if not (any(map(os.environ.get, variables)) or Path("DEFAULT_FASTDDS_PROFILES.xml").exists()):
-        os.environ[variables[0]] = str(Path(__file__).with_name("fastdds.xml"))
+        os.environ[variables[0]] = OWN_PROFILE
 
 
 @cache

@@ -15,7 +15,7 @@ from rm_sim.core.running_world import RunningWorld
 from rm_sim.core.snapshot import Snapshot
 from rm_sim.core.static_world import StaticWorld
 from rm_sim.core.summary import summarise
-from rm_sim.core.under_test import Arrivals, robots_under_test
+from rm_sim.core.under_test import robots_under_test
 from rm_sim.engine.occupancy import FREE, OCCUPIED, OccupancyMap
 from rm_sim.engine.records import Shape
 from rm_sim.files import write_atomically
@@ -29,26 +29,28 @@ from rm_sim.serialization.fields import time_fields
 
 POLL_PERIOD = 0.1
 GOAL_PERIOD = 4.0  # a stack that is still starting drops its goal, so it is sent again
+SILENCE = 3.0  # seconds for which the world waits for a robot in lockstep that has arrived
 MAP_RESOLUTION, MAX_MAP_CELLS = 0.05, 250_000
 
 
 class Trial:
-    """Waits for the user's nodes, gives them their goals and a map, and ends the run at the goals.
+    """Waits for the user's nodes, and gives them their goals and a map.
 
     A robot that is not in lockstep cannot hold the world back, and its nodes may need a running
     clock and sensors to start at all. So until it is first commanded, the world repeats its first
-    tick with new stamps.
+    tick with new stamps. Once a robot has arrived, its nodes may fall silent or end.
     """
 
     def __init__(self, lockstep: Lockstep, folder: Path) -> None:
         self.lockstep, self.world, self.files = lockstep, lockstep.world, TrialFiles(folder)
         world, node, robots = self.world, lockstep.node, robots_under_test(self.world)
-        self._ends_at_goals, keeps_history = self.files.read_options()
+        keeps_history, timeout = self.files.read_options()
+        self._robots, self._silence = robots, min(SILENCE, timeout / 2)
         self._history = History(world.step) if keeps_history else None
         self._free_running = [body.name for body in robots if not body.spec.control.lockstep]
         self._is_held = lockstep.pace.is_paused = bool(self._free_running)
         self._goals = [_GoalSender(lockstep, body) for body in robots if body.goal]
-        self._arrivals = Arrivals(world)
+        self._commanded: set[str] = set()  # since the last progress
         self._has_started, self._next_progress = False, 0.0
         scenario = world.static.scenario
         if scenario.map is None and scenario.world.publish_map is not False:
@@ -66,6 +68,9 @@ class Trial:
         if self._is_held and self.world.has_outputs:
             self._is_held = not self._is_commanded()
             self.lockstep.apply(Command("reset" if self._is_held else "resume"))
+        if self._has_started and time.monotonic() > self.lockstep.last_answered + self._silence:
+            for name in self.lockstep.barrier.awaited_users & self.world.verdict.arrived:
+                self.lockstep.stop_waiting_for(name)
 
     def _observe(self, world: RunningWorld) -> None:
         if self._history:
@@ -73,12 +78,13 @@ class Trial:
         if self._is_held:
             return
         self._has_started = True
-        is_moving = any(name in world.taken_over for name in self._free_running)
-        if (is_moving or not self._free_running) and time.monotonic() > self._next_progress:
-            self._next_progress = time.monotonic() + POLL_PERIOD
+        under_way = [name for name in self._free_running if name not in world.verdict.arrived]
+        self._commanded.update(world.taken_over)
+        if time.monotonic() > self._next_progress and self._commanded.issuperset(under_way):
+            self._next_progress, self._commanded = time.monotonic() + POLL_PERIOD, set()
             self.files.write_progress(world.tick.time)
-        if self._ends_at_goals and self._arrivals.are_complete(world):
-            self.lockstep.process.finish(0)
+        if all(body.name in world.verdict.arrived for body in self._robots):
+            self.files.arrived.touch()
 
     def _close(self) -> None:
         if not self._has_started or self.lockstep.process.status:

@@ -9,16 +9,17 @@ class TrialFiles:
 
     def __init__(self, folder: Path) -> None:
         self.summary, self.history = folder / "summary.json", folder / "history.pickle"
+        self.arrived = folder / "arrived"  # it exists once the nodes have nothing left to do
         self._options, self._progress = folder / "options.json", folder / "progress"
 
-    def write_options(self, ends_at_goals: bool, keeps_history: bool) -> None:
+    def write_options(self, keeps_history: bool, timeout: float) -> None:
         """Tell the world how to run."""
-        self._options.write_text(json.dumps([ends_at_goals, keeps_history]))
+        self._options.write_text(json.dumps([keeps_history, timeout]))
 
-    def read_options(self) -> tuple[bool, bool]:
+    def read_options(self) -> tuple[bool, float]:
         """Return what `write_options` was given."""
-        ends_at_goals, keeps_history = json.loads(self._options.read_text())
-        return ends_at_goals, keeps_history
+        keeps_history, timeout = json.loads(self._options.read_text())
+        return keeps_history, timeout
 
     def write_progress(self, time: float) -> None:
         """Note a simulated time at which the user's nodes were commanding their robots."""

@@ -12,12 +12,13 @@ from rclpy.parameter import Parameter
 
 from rm_sim.core.actor_runner import ActorRunner
 from rm_sim.core.commands import CommandDispatcher
-from rm_sim.core.duration import parse_duration
+from rm_sim.core.duration import is_graph_over, parse_duration
 from rm_sim.core.loader import load_scenario
 from rm_sim.core.pace import parse_speed
-from rm_sim.core.protocol import Command
+from rm_sim.core.protocol import Command, Topic
 from rm_sim.core.running_world import RunningWorld
 from rm_sim.core.summary import format_summary, summarise
+from rm_sim.core.user_code import allowing_only, classes_in
 from rm_sim.errors import ScenarioError
 from rm_sim.files import write_atomically
 from rm_sim.recording.outputs import Files, Outputs
@@ -29,9 +30,10 @@ from rm_sim.ros.plan import WorldPlan, new_run
 from rm_sim.ros.services import offer_services
 from rm_sim.ros.standard_services import offer_standard_services
 from rm_sim.ros.trial import Trial
-from rm_sim.serialization.lockstep import ACTOR_LIST, ActorList
+from rm_sim.serialization.topics import String
 
-DISCOVERY_TIME = 0.6  # seconds to find another simulation, before a tick could disturb it
+DISCOVERY_TIME = 0.6  # seconds to find another simulation, before this one could disturb it
+RUNS = Topic("sim/runs", String, "std_msgs/msg/String", latched=1)
 
 
 class WorldNode:
@@ -40,12 +42,22 @@ class WorldNode:
         node = self.node
         self.run = parameters.declare_run(node) or new_run()
         self.plan = WorldPlan(**json.loads(self._text("plan", "{}", "Internal")))
-        commands = CommandDispatcher(self._read_world())
+        self._other_runs: set[str] = set()
+        ports.Publisher(node, RUNS).publish(String(self.run))
+        ports.subscribe(node, RUNS, self._on_run, ports.qos(100, latched=True))
+        commands = CommandDispatcher(world := self._read_world())
+        allowed = [*classes_in(world.static.scenario.data), *parameters.declare_classes(node)]
+        process.cleanup.enter_context(allowing_only(allowed))
         options = self._read_options()
         files = Files(
             *(self._text(key, getattr(self.plan, key), f"As --{key}") for key in Files._fields)
         )
-        outputs = process.cleanup.enter_context(Outputs(commands, files, options.duration))
+        # Until it is known to be alone, it publishes nothing that could replace another's.
+        process.executor.spin_until_future_complete(process.outcome, timeout_sec=DISCOVERY_TIME)
+        if process.outcome.done():
+            return
+        duration = world.static.scenario.common.duration
+        outputs = process.cleanup.enter_context(Outputs(commands, files, duration))
         self.lockstep = Lockstep(process, node, commands, options)
         self.lockstep.observers.append(outputs.observe)
         offer_services(self.lockstep)
@@ -56,9 +68,7 @@ class WorldNode:
         self._warn_of_unused_parameters(commands.world)
         process.cleanup.callback(self._report)
         node.add_on_set_parameters_callback(self._on_parameters)
-        self._other_runs: set[str] = set()
-        ports.subscribe(node, ACTOR_LIST, self._on_actor_list, ports.qos(latched=True))
-        self._discovery = runtime.wall_timer(node, DISCOVERY_TIME, self._begin)
+        self.lockstep.start()
 
     def _text(self, name: str, default: str, description: str) -> str:
         return str(parameters.declare(self.node, name, default, description))
@@ -79,16 +89,19 @@ class WorldNode:
                 "planned. Name the scenario as a launch argument, or on the command line"
             )
         seed = parameters.declare(self.node, "seed", None, "Replaces the scenario's seed")
+        if seed is not None:
+            overrides["seed"] = seed
+        purpose = "Replaces the scenario's duration; -1 for no end"
+        if (limit := parameters.declare(self.node, "duration", None, purpose)) is not None:
+            overrides["duration"] = None if limit == -1 else parse_duration(str(limit))
         if plan.summary:  # `rm-sim up` has shown the scenario's warnings already
             logging.getLogger("rm_sim.scenario").setLevel(logging.ERROR)
-        return RunningWorld(
-            load_scenario(source, overrides | ({} if seed is None else {"seed": seed}))
-        )
+        loaded = load_scenario(source, overrides)
+        with allowing_only(classes_in(loaded.scenario.data)):
+            return RunningWorld(loaded)
 
     def _read_options(self) -> RunOptions:
         node, plan = self.node, self.plan
-        default = plan.duration if math.isfinite(plan.duration) else -1.0
-        limit = parameters.declare(node, "duration", default, "Simulated seconds; -1 for no end")
         speed = parameters.declare(
             node,
             "speed",
@@ -101,7 +114,6 @@ class WorldNode:
         )
         return RunOptions(
             self.run,
-            None if limit == -1 else parse_duration(str(limit)),
             parse_speed(speed),
             bool(is_stamped),
             ExitLog(Path(plan.exits)) if plan.exits else None,
@@ -116,7 +128,8 @@ class WorldNode:
         if not unused:
             return
         unused &= parameters.given_to_all()
-        kinds = {(s.system, s.kind): s for s in world.specs.values() if not s.external}
+        own = (spec for spec in world.specs.values() if not (spec.external or spec.is_users))
+        kinds = {(spec.system, spec.kind): spec for spec in own}
         for spec in kinds.values():
             unused -= ActorRunner(world.loaded, spec).actor.parameters().keys()
         if unused:
@@ -125,13 +138,8 @@ class WorldNode:
                 f"neither the world nor an actor has the parameter {names}"
             )
 
-    def _begin(self) -> None:
-        if not self._discovery.is_canceled():
-            self._discovery.cancel()
-            self.lockstep.start()
-
-    def _on_actor_list(self, message: ActorList, stamp: int) -> None:
-        run = message.run
+    def _on_run(self, message: String, stamp: int) -> None:
+        run = message.data
         if run == self.run or run in self._other_runs or not run.startswith("run-"):
             return
         self._other_runs.add(run)
@@ -157,13 +165,17 @@ class WorldNode:
         lockstep = self.lockstep
         if not lockstep.first_answered or self.process.status:
             return
-        summary = summarise(lockstep.world, lockstep.last_answered - lockstep.first_answered)
+        world, common = lockstep.world, lockstep.world.static.scenario.common
+        has_end = common.duration is not None or common.under_test is not None
+        if has_end and not (world.has_outputs and is_graph_over(world)):
+            world.verdict.interrupt(f"interrupted at {world.last_completed[0].time:g} s")
+        summary = summarise(world, lockstep.last_answered - lockstep.first_answered)
         if self.plan.summary:
             with write_atomically(Path(self.plan.summary)) as file:
                 file.write(json.dumps(summary).encode())
         else:
             self.node.get_logger().info(format_summary(summary, lockstep.world.loaded))
-            self.process.status = int(bool(summary["failures"]))
+            self.process.status = int(not summary["verdict"]["passed"])
 
 
 def main() -> int:

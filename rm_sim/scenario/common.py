@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Annotated, TypeVar
+from typing import Annotated, Literal, TypeVar
 
 from rm_sim.engine.polygons import why_not_polygon
 from rm_sim.engine.records import Shape
@@ -47,6 +47,7 @@ ColorName = Annotated[
         f"Give '#rrggbb' in quotes, or one of: {', '.join(PALETTE)}",
     ),
 ]
+_Factor = Annotated[float, Range(0.001, 1000)]
 _WorldSide = Annotated[float, Range(0.1, MAX_METRES)]
 
 
@@ -103,6 +104,7 @@ class PackedMap:
 class WorldSettings:
     size: tuple[_WorldSide, _WorldSide] | None = None
     map: FilePath | PackedMap | None = None
+    unknown: Literal["free", "solid"] | None = None  # what a map's unexplored space is
     publish_map: bool | None = None
     latitude: Annotated[float, Range(-89, 89)] | None = None
     longitude: Annotated[float, Range(-180, 180)] | None = None
@@ -114,14 +116,26 @@ class WorldSettings:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Fit:
+    """Each key of `scale` has a factor for each of the values `at` that the key `to` may have."""
+
+    to: str
+    at: Annotated[tuple[_Factor, ...], MaxItems(100)]
+    scale: Mapping[str, Annotated[tuple[_Factor, ...], MaxItems(100)]]
+
+
+@dataclass(frozen=True, kw_only=True)
 class CommonSettings:
     version: Annotated[int, Range(1, VERSION)] = VERSION
     seed: Annotated[int, Range(0, 2**63 - 1)] = 0
     step: Annotated[float, Range(0.001, 1)] = 0.05
+    duration: Annotated[float, Range(0, 1e9)] | None = None
+    under_test: tuple[Name, ...] | None = None  # if it is given, the run is a test of these robots
     world: WorldSettings | None = None
     obstacles: Annotated[tuple[Obstacle, ...], MaxItems(MAX_OBSTACLES)] = ()
     external: Mapping[str, Control] = field(default_factory=dict)
     vary: Mapping[str, tuple[float, float]] | None = None  # see variation.py
+    fit: Fit | None = None  # see fitting.py
 
 
 def entries(value: int | Sequence[T], default: T, path: KeyPath) -> Iterator[tuple[T, KeyPath]]:

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, UnidentifiedImageError
 
+from rm_sim import files
 from rm_sim.engine.occupancy import MAX_CELLS
 from rm_sim.errors import ScenarioError
 from rm_sim.scenario.limits import MAX_IMAGE_BYTES
@@ -25,6 +26,7 @@ Pixels = tuple[NDArray[np.uint8], NDArray[np.bool_] | None]
 
 def read_image(path: Path) -> Pixels:
     """Return the grey levels, top row first, and which pixels are not opaque, if any can be."""
+    files.inputs.add(path.absolute())
     try:
         file = path.open("rb")
     except (OSError, ValueError) as error:

@@ -25,8 +25,11 @@ class Scenario(Document):
     """Everything that decides a run, apart from the commands that arrive during it.
 
     `data` is plain JSON with the defaults filled in and every file that it named inlined, so it
-    means the same in another process, on another host and in a recording.
+    means the same in another process, on another host and in a recording. If it `is_replayed`, the
+    classes that it names are neither looked for nor run.
     """
+
+    is_replayed: bool = False
 
     @property
     def seed(self) -> int:
@@ -55,7 +58,8 @@ class Scenario(Document):
         if not isinstance(packed, PackedMap):
             return None
         size = packed.height, packed.width
-        return OccupancyMap.unpack(packed.cells, size, packed.resolution, packed.origin)
+        grid = OccupancyMap.unpack(packed.cells, size, packed.resolution, packed.origin)
+        return grid.with_unknown(self.world.unknown == "solid") if self.world.unknown else grid
 
     def with_seed(self, seed: int) -> "Scenario":
         """Return a copy that has another seed, and that seed's values for the keys of `vary`."""

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Protocol, cast
 
 from rm_sim.errors import ScenarioError
-from rm_sim.scenario import variation
+from rm_sim.scenario import fitting, variation
 from rm_sim.scenario.common import VERSION, CommonSettings, WorldSettings
 from rm_sim.scenario.model import COMMON_KEYS, Scenario, ScenarioSource
 from rm_sim.scenario.nav2_map import read_map, refuse_image, speckle_problem
@@ -66,10 +66,11 @@ def read_scenario(
     _refuse_newer_version(draft)
     types = {each.section: each.settings_type for each in sections}
     _anchor_paths(data, {"world": WorldSettings, **types}, folder)
-    varied = variation.paths_of(draft)
+    varied, overridden = variation.paths_of(draft), []
     for key, value in overrides.items():
         changed = apply_override(data, key, value, draft.error)
         variation.forget(draft, varied, changed)
+        overridden.append(changed)
         # The file's lines no longer say where this value came from.
         for path in [p for p in lines if p[: len(changed)] == changed[: len(p)]]:
             del lines[path]
@@ -79,6 +80,10 @@ def read_scenario(
         elif each.default_settings is not None:
             data[each.section] = to_json(each.default_settings)
     complete, *_ = (_complete(each, types) for each in variation.extremes(draft))
+    if fitting.KEY in complete:
+        data = fitting.fitted(Document(complete, draft.source, lines), overridden)
+        extremes = variation.extremes(Document(data, draft.source, lines))
+        complete, *_ = (_complete(each, types) for each in extremes)
     scenario = Scenario(_inline_map(complete, draft), draft.source, lines)
     scenario = scenario.with_seed(scenario.seed)
     _check_obstacles(scenario)

@@ -6,6 +6,7 @@ import re
 import unicodedata
 from pathlib import Path
 
+from rm_sim import files
 from rm_sim.errors import ScenarioError
 from rm_sim.scenario.limits import MAX_FILE_BYTES
 from rm_sim.scenario.wording import closest
@@ -46,6 +47,7 @@ def read_text(path: Path) -> str:
     """
     from bs4 import UnicodeDammit  # Slow to import, and most ROS nodes read no file.
 
+    files.inputs.add(path.absolute())
     try:
         with path.open("rb") as file:
             too_large = os.fstat(file.fileno()).st_size > MAX_FILE_BYTES

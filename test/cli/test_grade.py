@@ -5,7 +5,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 from rm_sim.experiments.grading import find_submissions
-from support.processes import ROOT, rm_sim, scenario_file
+from support.processes import RM_SIM, ROOT, Program, rm_sim, scenario_file, wait_until
 
 SUBMISSION = """import rm_sim
 
@@ -88,3 +88,21 @@ def test_a_scenario_with_nothing_to_drive_is_refused():
     assert (
         "nothing for a submission to drive" in rm_sim("grade", "wirings", folder, status=2).stderr
     )
+
+
+def test_another_class_does_not_replace_the_grades_and_nor_does_an_interrupted_run():
+    hand_in("ann.py", "return 2, 0, 0")
+    hand_in("bob.py", "return 2, 0, 0")
+    command = "grade", scenario_file(AHEAD | {"duration": 2}), "class", "--seeds", 1, "--jobs", 1
+    rm_sim(*command)
+    before = read("grades/grades.csv")
+    other = *command[:2], ROOT / "examples/submissions", *command[3:]
+    assert "results of another job" in rm_sim(*other, status=2).stderr
+    hand_in("bob.py", "open('hanging', 'w'); __import__('time').sleep(999)")
+    with Program([*RM_SIM, *command]) as program:
+        wait_until(Path("hanging").exists)
+        program.process.terminate()
+        program.finish(1)
+    assert read("grades/grades.csv") == before
+    ann, bob = read("grades/grades.incomplete.csv")
+    assert (ann["passed"], bob["passed"], bob["problem"][:18]) == ("1", "0", "seed 0: incomplete")

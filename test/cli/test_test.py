@@ -107,8 +107,9 @@ def test_a_robot_model_replaces_the_body_but_not_the_task():
     Path("slow.yaml").write_text("name: other\nsize: [0.6, 0.4]\nmax_speed: 0.5\n")
     command = "run", "encounters/crossing", "--robot", "slow.yaml", "--controller", "straight"
     metrics = summary_of(*command, "--duration", 2, "--set", "expect=null")["safety"]["robot"]
-    assert metrics["path_length"] == pytest.approx(1.0)
-    assert metrics["final_distance_to_target"] == pytest.approx(9.0)
+    # The scenario's 2 m/s² stay, so the first four steps are slower by 0.4, 0.3, 0.2 and 0.1 m/s.
+    assert metrics["path_length"] == pytest.approx(0.95)
+    assert metrics["final_distance_to_target"] == pytest.approx(9.05)
 
 
 @pytest.mark.parametrize(

@@ -1,25 +1,21 @@
-"""The tutorial's controller fails as it is first written, and passes once it is fixed."""
+"""The tutorial works as it is written."""
 
 import re
+import shlex
 from pathlib import Path
 
-from rm_sim.experiments.runs import Case, Run, simulate
-from support.processes import ROOT
-
-
-def failed_runs(file):
-    count = 0
-    for name in ("encounters/crossing", "encounters/child"):
-        case = Case(name, {"robots.robot.controller": file}, duration=30, ends_at_goals=True)
-        data = case.load(0).scenario.data
-        count += sum(bool(simulate(Run(case, data, seed)).problems) for seed in range(10))
-    return count
+from support.processes import ROOT, rm_sim
 
 
 def test_the_tutorial_goes_from_failing_to_passing():
-    page = (ROOT / "docs/testing.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/testing.md").read_text(encoding="utf-8").partition("## The encounters")[0]
     first, fix = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
-    Path("first.py").write_text(first)
-    Path("fixed.py").write_text(first[: first.index("    def speed")] + fix)
-    assert failed_runs("first.py") >= 5
-    assert failed_runs("fixed.py") == 0
+    commands = re.findall(r"```sh\nrm-sim (.*?)```", page.replace("\\\n", ""), re.DOTALL)
+    test, search = map(shlex.split, commands)
+    (shown,) = re.findall(r"```text\n(.*?)```", page, re.DOTALL)
+    Path("mine.py").write_text(first)
+    printed = rm_sim(*test, status=1).stdout
+    assert [line for line in shown.splitlines() if line != "..." and line not in printed] == []
+    Path("mine.py").write_text(first[: first.index("    def speed")] + fix)
+    assert "20 of 20 runs passed" in rm_sim(*test[: test.index("--report")]).stdout
+    assert "The search found a failure" in rm_sim(*search, status=1).stdout

@@ -1,7 +1,6 @@
 import math
 
 import numpy as np
-import pytest
 
 import rm_sim
 from rm_sim.engine.geometry import gap_between
@@ -52,4 +51,5 @@ def test_the_least_gap_to_obstacles_agrees_with_brute_force_across_deletes():
         name: each["minimum_distance_to_obstacles"]
         for name, each in sim.summary()["safety"].items()
     }
-    assert found == pytest.approx(least, abs=2e-4)  # a contact counts as zero
+    for name, gap in least.items():  # between two samples, 4 cm apart, it may come a little nearer
+        assert gap - 1e-3 <= found[name] <= gap + 2e-4

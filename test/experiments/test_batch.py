@@ -7,7 +7,6 @@ import pytest
 from PIL import Image
 
 import rm_sim as api
-from rm_sim.experiments.runs import Case
 from rm_sim.experiments.table import write_table
 from support.processes import RM_SIM, rm_sim, scenario_file, summary_of, wait_until
 
@@ -51,7 +50,7 @@ def test_an_interrupted_batch_resumes_even_from_a_torn_line(table, start):
     done = finished("batch")
     with open("batch/runs.jsonl", "a") as journal:
         journal.write('{"version": 1, "ke')
-    assert f"{done} of 16 runs" in rm_sim(*SWEEP).stderr
+    assert f"{done} runs were in" in rm_sim(*SWEEP).stderr
     assert (finished("batch"), Path("batch/results.csv").read_text()) == (17, table)
 
 
@@ -130,12 +129,3 @@ def test_a_million_runs_start_at_once_in_little_memory(start):
     wait_until(lambda: finished("batch") >= 2)
     assert run.process.memory_info().rss < 200e6
     run.interrupt(status=1)
-
-
-def test_a_run_is_not_resumed_once_its_controller_has_changed():
-    case, data = Case("s.yaml"), {"robots": [{"controller": "mine:Mine"}]}
-    digests = set()
-    for text in ("a = 1", "a = 2", "a = 1"):
-        Path("mine.py").write_text(text)
-        digests.add(case.digest(data))
-    assert len(digests) == 2

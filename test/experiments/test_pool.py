@@ -1,3 +1,4 @@
+import inspect
 import itertools
 
 import psutil
@@ -15,15 +16,15 @@ def test_a_job_that_raises_exits_or_hangs_fails_alone_and_a_slow_one_does_not():
     assert errors.pop("raise").startswith("KeyError: 'missing' (")
     assert errors == {
         "exit": "its process ended with status 3",
-        "hang": "it hung: there was no progress for 2 s",
+        "hang": f"it hung at {inspect.getfile(misbehave)}:18: there was no progress for 2 s",
     }
     assert not psutil.pid_exists(results["fine"][1])
 
 
 def test_jobs_are_taken_only_as_they_are_needed_and_leaving_stops_them():
     taken = itertools.count()
-    jobs = ("fine" if next(taken) < 2 else "hang" for _ in itertools.count())
-    with Pool(1).start(isolate=True) as workers:
+    jobs = ("user's" if next(taken) < 2 else "hang" for _ in itertools.count())
+    with Pool(1).start() as workers:
         first, second = (
             result for _, _, result in itertools.islice(workers.map(misbehave, jobs), 2)
         )

@@ -196,3 +196,23 @@ def test_a_replay_writes_the_same_report_as_its_run():
     )
     assert [each.h2.text for each in run] == ["Run", "Failures", "Robots and people", "Events"]
     assert replay[1:] == run[1:]
+
+
+def test_verifying_uses_the_recorded_commands_and_runs_no_code_that_the_bag_names():
+    Path("work").mkdir()
+    Path("work/mine.py").write_text(
+        "import rm_sim\nopen('ran', 'w').close()\n"
+        "class Mine(rm_sim.Controller):\n    def act(self, seen): return seen.time, 0, 1\n"
+        "class Bot(rm_sim.Bot):\n    def act(self, *_): return rm_sim.Action(1, 0, 1)\n"
+        "class Rule(rm_sim.Check):\n    def margin(self, robot): return 1\n"
+    )
+    Path("work/s.yaml").write_text(
+        "{robots: [{pose: [-3, -3, 0], controller: 'mine:Mine'}], arena: {red: 'mine:Bot'}, "
+        "expect: [{check: 'mine:Rule'}], duration: 1}"
+    )
+    summary = summary_of("run", "work/s.yaml", "--record", "bag")
+    Path("ran").unlink()
+    assert summary["state_hash"] in rm_sim("replay", "bag", "--verify").stdout
+    assert not Path("ran").exists()
+    Path("work").rename("moved")
+    assert summary["state_hash"] in rm_sim("replay", "bag", "--verify").stdout

@@ -45,7 +45,7 @@ def test_a_dead_or_hung_actor_is_named_and_stopped_and_may_join_again(start, pro
     else:
         start(executable("actor"), "--ros-args", "-r", "__node:=picker_0")
     probe.until(is_moving)
-    summary = run.interrupt()
+    summary = run.interrupt(status=1)
     assert [text.partition(" at ")[0] for text in summary["disturbances"]] == [
         "picker_0 stopped answering",
         "picker_0 joined again",
@@ -64,7 +64,7 @@ def test_a_restarted_referee_carries_on_the_match(start, probe):
     times = [info.game_time for info in infos]
     assert times == sorted(times)
     assert (
-        len(run.interrupt()["disturbances"]) == 2
+        len(run.interrupt(status=1)["disturbances"]) == 2
     )  # the robots, which waited for it, are not blamed
 
 

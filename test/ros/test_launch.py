@@ -40,7 +40,14 @@ def test_if_the_world_dies_the_launch_ends(start):
         "running"
     )
     launch.child("__node:=world").kill()
-    launch.wait_for("the world was killed by SIGKILL, so the launch ends").process.wait(60)
+    launch.wait_for("the world was killed by SIGKILL, so the launch ends").finish(status=1)
+
+
+@needs_the_tools
+def test_a_launch_whose_run_does_not_pass_exits_1(start):
+    arguments = "scenario:=encounters/head_on", "duration:=1", "speed:=max"
+    launch = start("ros2", "launch", "rm_sim", "arena.launch.py", *arguments)
+    launch.wait_for("UNDECIDED").finish(status=1)
 
 
 @needs_the_tools

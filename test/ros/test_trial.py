@@ -7,10 +7,11 @@ from pathlib import Path
 
 import psutil
 import pytest
+from junitparser import JUnitXml
 
 from rm_sim.core.loader import load_scenario
 from rm_sim.ros.trial import rasterize
-from support.processes import ROOT, rm_sim, scenario_file
+from support.processes import RM_SIM, ROOT, rm_sim, scenario_file, wait_until
 
 PYTHON = shlex.quote(sys.executable)
 # Like Nav2, this node needs a running clock, a map and a goal before it drives, and ignores stamps.
@@ -96,3 +97,68 @@ def test_the_map_of_a_world_of_shapes_has_its_walls_and_obstacles():
     grid = rasterize(load_scenario(scenario).static)
     points = (1, 0.5), (1.22, 0.5), (1.28, 0.5), (1, -0.5), (-1.98, 0), (-2.02, 0)
     assert [grid.cell_at(*point) for point in points] == [100, 100, 0, 0, 0, 100]
+
+
+def test_a_run_in_which_the_peoples_process_is_killed_is_an_error(start):
+    node = f"{PYTHON} {ROOT / 'examples/controller.py'} & sleep 2; touch started; wait"
+    options = "--command", node, "--seeds", 1, "--junit", "r.xml", "--timeout", 60, "--speed", 4
+    run = start(*RM_SIM, "test", ROOT / "examples/crossing.yaml", *options)
+    wait_until(Path("started").exists)
+    family = run.process.children(recursive=True)
+    next(each for each in family if "actors:=" in " ".join(each.cmdline())).kill()
+    run.finish(status=1)
+    assert "stopped answering" in run.output
+    assert JUnitXml.fromfile("r.xml").errors == 1
+
+
+ANSWERS_UNTIL_IT_ARRIVES = """
+import rclpy
+from geometry_msgs.msg import TwistStamped
+from nav_msgs.msg import Odometry
+
+def answer(odometry):
+    if odometry.pose.pose.position.x > 1:
+        raise SystemExit
+    command = TwistStamped(header=odometry.header)
+    command.twist.linear.x = 1.0
+    commands.publish(command)
+
+rclpy.init()
+node = rclpy.create_node("driver")
+commands = node.create_publisher(TwistStamped, "r/cmd_vel_stamped", 10)
+node.create_subscription(Odometry, "r/odom", answer, 10)
+rclpy.spin(node)
+"""
+
+
+def test_nodes_may_end_once_their_robot_has_arrived_and_it_then_rolls_to_a_stop():
+    Path("node.py").write_text(ANSWERS_UNTIL_IT_ARRIVES)
+    robot = {"name": "r", "pose": [0, 0, 0], "goal": [1.2, 0], "lockstep": True}
+    options = "--command", f"{PYTHON} node.py", "--seeds", 1
+    (run,) = runs_of(scenario_file({"robots": [robot]}), *options, status=0)
+    assert run["summary"]["safety"]["r"]["path_length"] == pytest.approx(1.5, abs=0.06)
+
+
+@pytest.mark.parametrize(
+    ("command", "reason"),
+    [
+        ("ROS_DISCOVERY_SERVER=127.0.0.1:1 sleep 99", "the command changed ROS_DISCOVERY_SERVER"),
+        ("env -u ROS_DOMAIN_ID sleep 99", "the command changed ROS_DOMAIN_ID"),
+        ("echo '[ERROR] [planner-2]: process has died'; sleep 99", "a node of the command died"),
+    ],
+)
+def test_a_command_that_leaves_the_graph_or_loses_a_node_is_stopped(command, reason):
+    (run,) = runs_of(ROOT / "examples/crossing.yaml", "--command", command, "--seeds", 1, status=1)
+    assert reason in run["error"]
+
+
+def test_no_discovery_setting_reaches_the_nodes_and_another_middleware_is_refused(monkeypatch):
+    given = "ROS_DISCOVERY_SERVER", "ROS_STATIC_PEERS", "ROS2_EASY_MODE", "CYCLONEDDS_URI"
+    for name in (*given, "FASTDDS_DEFAULT_PROFILES_FILE", "FASTRTPS_DEFAULT_PROFILES_FILE"):
+        monkeypatch.setenv(name, "127.0.0.1:1")
+    options = ROOT / "examples/crossing.yaml", "--command", "env > env; exit 1", "--seeds", 1
+    runs_of(*options, status=1)
+    assert "127.0.0.1:1" not in Path("env").read_text()
+    assert "SKIP_DEFAULT_XML_FILE=1" in Path("env").read_text()
+    monkeypatch.setenv("RMW_IMPLEMENTATION", "rmw_zenoh_cpp")
+    assert "could reach robots outside" in rm_sim("test", *options, status=2).stderr

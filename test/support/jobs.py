@@ -3,11 +3,13 @@
 import os
 import time
 
-from rm_sim.experiments.worker import note_progress
+from rm_sim.core.liveness import note_progress, note_users_code
 
 
 def misbehave(job):
     note_progress()
+    if job == "user's":
+        note_users_code()
     if job == "raise":
         raise KeyError("missing")
     if job == "exit":

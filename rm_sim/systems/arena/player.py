@@ -1,7 +1,7 @@
 """The actor of an arena robot. It shows a bot what it may know, and checks the bot's action."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import partial
 from typing import NamedTuple, cast
 
@@ -45,24 +45,17 @@ class PlayerObservation(NamedTuple):
 
 
 class Player(BatchedActor[PlayerObservation]):
-    """Runs a bot. `on_turn` gets the robot's index before each call to it, and -1 afterwards."""
+    """Runs a bot."""
 
     def __init__(
-        self,
-        robot: int,
-        strategy: str,
-        field: Field,
-        random: np.random.Generator,
-        on_turn: Callable[[int], None] | None = None,
+        self, robot: int, strategy: str, field: Field, random: np.random.Generator
     ) -> None:
-        self.robot, self.strategy, self.on_turn = robot, strategy, on_turn
+        self.robot, self.strategy = robot, strategy
         self.observes = Observes(
             PlayerObservation, sight=sight(ROBOTS[robot]), referee=REFEREE_INFO
         )
         self.subscriptions = (team_message(ROBOTS[robot ^ 1]),)
         self.publications = (team_message(ROBOTS[robot]),)
-        if on_turn:
-            on_turn(robot)
         kind = find_bot(strategy)
         self._new_bot, self.can_batch = partial(kind, robot, field, random), is_compiled(kind)
         self.bot: Bot | None = None
@@ -87,8 +80,6 @@ class Player(BatchedActor[PlayerObservation]):
         self, seen: ArenaSight, info: ReferSystemInfo
     ) -> tuple[list[float], tuple[float, ...] | None]:
         """Run the bot once. Return the fields of its action, and any message that it sent."""
-        if self.on_turn:
-            self.on_turn(self.robot)
         try:
             if info.game_time < self.game_time:  # a new match
                 self.bot = self.received = None
@@ -100,8 +91,6 @@ class Player(BatchedActor[PlayerObservation]):
         except (Exception, SystemExit) as error:
             raise self._failure(describe_exception(error)) from error
         numbers = self._checked(action)
-        if self.on_turn:
-            self.on_turn(-1)
         self.game_time = info.game_time
         return numbers, bot._message_to_send if info.robot_health[self.robot] else None
 

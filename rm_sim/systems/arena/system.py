@@ -1,6 +1,6 @@
 """The arena as a system. It simulates the combat, and enforces what the referee decides."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import cast
 
@@ -16,14 +16,16 @@ from rm_sim.core.running_world import RunningWorld
 from rm_sim.core.scene import BodyView, Primitive
 from rm_sim.core.static_world import StaticWorld
 from rm_sim.core.system import AnyActor, System, command
+from rm_sim.core.user_code import anchor_classes, check_findable
 from rm_sim.core.world import World
 from rm_sim.engine.records import Area, Pose, Shape
 from rm_sim.errors import ScenarioError, UserCodeError
 from rm_sim.scenario.model import Scenario
-from rm_sim.scenario.source import Json
+from rm_sim.scenario.source import Document, Json
 from rm_sim.systems.arena import drawing, messages
 from rm_sim.systems.arena.acting import MatchSteps
 from rm_sim.systems.arena.battle import Battle
+from rm_sim.systems.arena.bots.compiled import BOTS
 from rm_sim.systems.arena.checks import check_arena
 from rm_sim.systems.arena.commands import FIRE_KEY, robot_topics
 from rm_sim.systems.arena.field import WALL_THICKNESS, Field
@@ -46,7 +48,6 @@ class ArenaSystem(System[ArenaSettings, ArenaState], SteppedInKernel):
 
     Attributes:
         judge: The world's copy of the referee's latest score.
-        on_turn: If it is set, each `Player` calls it around its calls to a strategy.
     """
 
     section = "arena"
@@ -58,6 +59,10 @@ class ArenaSystem(System[ArenaSettings, ArenaState], SteppedInKernel):
     report_title = "The match"
     area: Area
     is_checked = False
+
+    @classmethod
+    def inline_files(cls, document: Document) -> None:
+        anchor_classes(document, cls.section, *TEAMS)
 
     def __init__(self, scenario: Scenario) -> None:
         super().__init__(scenario)
@@ -77,7 +82,6 @@ class ArenaSystem(System[ArenaSettings, ArenaState], SteppedInKernel):
         field.shapes += [shape.moved(-x, -y) for shape in extra]
         low = [shape.moved(x, y) for shape in field.low]
         self.arena = Arena(field.rules, scenario.step, self.origin, [*self.shapes, *extra], low)
-        self.on_turn: Callable[[int], None] | None = None
 
     def check(self) -> None:
         """Refuse bad start poses and warn of dubious settings, unless that was done already."""
@@ -90,7 +94,7 @@ class ArenaSystem(System[ArenaSettings, ArenaState], SteppedInKernel):
             return Referee(self.field, referee_seed(self.scenario.seed), spec.last_report)
         robot, random = ROBOTS.index(spec.name), self.scenario.random(spec.name)
         try:
-            return Player(robot, self.settings.strategy(robot), self.field, random, self.on_turn)
+            return Player(robot, self.settings.strategy(robot), self.field, random)
         except ScenarioError as error:
             path = self.section, TEAMS[robot // 2]
             raise self.scenario.error(path, str(error)) from error.__cause__
@@ -105,8 +109,14 @@ class ArenaSystem(System[ArenaSettings, ArenaState], SteppedInKernel):
         self.check()
         yield REFEREE_SPEC
         for robot, name in enumerate(ROBOTS):
-            spec = ActorSpec(name, "robot", external=self.settings.strategy(robot) == "external")
-            color = TEAMS[robot // 2]
+            strategy, color = self.settings.strategy(robot), TEAMS[robot // 2]
+            is_users = strategy not in (*BOTS, "external")
+            spec = ActorSpec(name, "robot", external=strategy == "external", is_users=is_users)
+            if is_users and not self.scenario.is_replayed:
+                try:
+                    check_findable(strategy)
+                except ScenarioError as error:
+                    raise self.scenario.error((self.section, color), str(error)) from None
             yield Body(spec, self.field.chassis, self.start_pose(robot), color, laser=LASER)
 
     def start_pose(self, robot: int) -> Pose:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import permutations
 
 from rm_sim.experiments.pool import Pool
+from rm_sim.experiments.worker import JobError
 from rm_sim.report.statistics import wilson_interval
 from rm_sim.scenario.source import Json
 from rm_sim.systems.arena.fixture import Fixture, play
@@ -21,10 +22,12 @@ def run_tournament(
     # Entrants go by their place in the list, so that a strategy may meet itself.
     schedule = [(pair, seed) for pair in permutations(range(len(strategies)), 2) for seed in seeds]
     fixtures = [
-        Fixture(scenario, seed, strategies[red], strategies[blue], timeout)
-        for (red, blue), seed in schedule
+        Fixture(scenario, seed, strategies[red], strategies[blue]) for (red, blue), seed in schedule
     ]
-    matches = [match for _, match in sorted(pool.run("playing", play, fixtures))]
+    matches: list[Json] = [{} for _ in fixtures]
+    with pool.start(timeout) as workers:
+        for index, fixture, result in workers.map(play, fixtures, "playing", len(fixtures)):
+            matches[index] = fixture.forfeited(result) if isinstance(result, JobError) else result
     against = [[Counter[str]() for _ in strategies] for _ in strategies]
     played: list[list[tuple[str, Json]]] = [[] for _ in strategies]
     for (pair, _), match in zip(schedule, matches, strict=True):

@@ -28,10 +28,16 @@ class SpeedDistribution:
 
 @dataclass(frozen=True, kw_only=True)
 class Trigger:
-    """Holds once the centre of a robot is within a distance. Without a name, any robot counts."""
+    """Holds once a robot is `within` a distance, or is due at the point `meet_at`.
+
+    Without a name, any robot counts. The visitor aims to be at that point `lead` seconds before
+    the robot's outline.
+    """
 
     robot: Name | None = None
-    within: Annotated[float, Range(0.01, 1000)]
+    within: Annotated[float, Range(0.01, 1000)] | None = None
+    meet_at: PointSetting | None = None
+    lead: Annotated[float, Range(-60, 60)] = 0.0
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -87,7 +87,10 @@ class CrowdSystem(System[CrowdSettings, None]):
 
 def _checked(world: World, visitor: VisitorSettings, path: KeyPath) -> WalkerSettings:
     """Refuse waypoints that cannot be walked to, and warn of places on unexplored floor."""
-    static = world.static
+    static, trigger = world.static, visitor.start_when
+    if trigger and trigger.within is None and trigger.meet_at is None:
+        problem = "this needs a condition. Give within: metres, or meet_at: [x, y]"
+        raise world.error(path and (*path, "start_when"), problem)
     places: dict[KeyPath, Sequence[float]] = {("pose",): visitor.pose} if visitor.pose else {}
     for index, (x, y) in enumerate(visitor.waypoints):
         places["waypoints", index] = x, y

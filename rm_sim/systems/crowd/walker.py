@@ -24,6 +24,7 @@ from rm_sim.systems.crowd.settings import (
     WalkerSettings,
 )
 from rm_sim.systems.crowd.stepping import Crowd, step_alone
+from rm_sim.systems.crowd.trigger import holds, reach_of
 
 WANDERING_RANGE = 15.0  # m, along each axis, to the next random goal
 PASSING_TOLERANCE = 0.25  # m, for a goal at which the person does not stop
@@ -44,7 +45,7 @@ def awareness(settings: WalkerSettings) -> float:
     return max(
         SIGHT + 0.5,
         LOSES_INTEREST * reaction.distance if reaction else 0.0,
-        settings.start_when.within if settings.start_when else 0.0,
+        reach_of(settings.start_when) if settings.start_when else 0.0,
         GROUP_SIGHT if settings.members else 0.0,
     )
 
@@ -113,11 +114,7 @@ class Walker(BatchedActor[Observation]):
         trigger = self.settings.start_when
         if now.time < self.settings.start_at - 1e-9:
             return False
-        return trigger is None or any(
-            body.name == trigger.robot if trigger.robot else body.robot
-            for body in now.around()
-            if now.distance_to(body) <= trigger.within
-        )
+        return trigger is None or holds(trigger, now, self.speed)
 
     def _interruption(self, now: Moment) -> str:
         """Let the reaction or else the group steer, and return the status if either does."""

@@ -11,7 +11,7 @@ from rm_sim.core.report import Block, RunRecord
 from rm_sim.core.scene import BodyView, Label, Patch, Primitive, Stroke, color
 from rm_sim.core.static_world import StaticWorld
 from rm_sim.core.system import AnyActor, System, command
-from rm_sim.core.user_code import anchor_controllers
+from rm_sim.core.user_code import anchor_classes
 from rm_sim.core.world import World
 from rm_sim.engine.occupancy import OccupancyMap
 from rm_sim.engine.records import Area, Chassis, Point, Pose
@@ -21,6 +21,7 @@ from rm_sim.scenario.common import entries
 from rm_sim.scenario.model import Scenario
 from rm_sim.scenario.settings import merge
 from rm_sim.scenario.source import Document, Json, KeyPath
+from rm_sim.systems.light import checks
 from rm_sim.systems.light.controls import light_bindings
 from rm_sim.systems.light.diagram import draw_diagram
 from rm_sim.systems.light.drawing import draw_lights, draw_vehicles, light_map
@@ -55,13 +56,14 @@ class LightSystem(System[LightSettings, LightState]):
     spawns = {"vehicle": VehicleSettings}  # noqa: RUF012
     nodes = (NodeSpec("light_world", "rm_sim.systems.light.ros:LightWorld"),)
     plot_columns = ("light.*.time_to_light", "light.*.avg_light")
+    lower_is_worse = ("avg_light",)
     report_title = "Light world"
     trail_time = 12.0
     area: Area
 
     @classmethod
     def inline_files(cls, document: Document) -> None:
-        anchor_controllers(document, cls.section)
+        anchor_classes(document, cls.section, "controller")
 
     def __init__(self, scenario: Scenario) -> None:
         super().__init__(scenario)
@@ -105,8 +107,8 @@ class LightSystem(System[LightSettings, LightState]):
         self._choices: dict[str, tuple[str, int]] = {}  # each one's latest wiring and its serial
         self._fixed = FixedLights(self.settings, world.static, self.area)
         self._meter = Meter()
-        names = [body.name for body in self._vehicles(world)]
-        world.add_check("light_within", names, self._check_light_within)
+        world.add_check(checks.KEY, self._reaches_light)
+        world.own_metrics[self.section] = self._meter.metrics
 
     def on_bodies_changed(self, world: World) -> None:
         # The field and the meter are rebuilt when they are next used, so many spawns stay cheap.
@@ -268,18 +270,10 @@ class LightSystem(System[LightSettings, LightState]):
         start, light = pose or wrap or self.area, light_sensors(name)
         return Body(spec, chassis, start, shade, path, controller=controller, light=light)
 
-    def _check_light_within(
-        self, name: str, limit: float, time: float, is_last: bool
-    ) -> str | None:
-        if not (is_last or time >= limit - 1e-9):
+    def _reaches_light(self, body: Body, limit: float) -> checks.ReachesLight | None:
+        if body.spec.system != self.section:
             return None
-        metrics = self._meter.metrics(name)
-        reached_at, closest = metrics["time_to_light"], metrics["minimum_distance_to_light"]
-        if reached_at is not None:
-            return None if reached_at <= limit + 1e-9 else f"reached a light at {reached_at:.2f} s"
-        if closest is None:
-            return "reached no light"
-        return f"came no closer than {closest:.2f} m to a light"
+        return checks.ReachesLight(limit, self._world.tick.time, body.name, self._meter)
 
     def _in_map(self, point: Sequence[float]) -> Point:
         x, y = self.settings.origin

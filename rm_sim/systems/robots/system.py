@@ -11,7 +11,7 @@ from rm_sim.core.protocol import ActorOutput, ActorSpec
 from rm_sim.core.scene import BodyView, Label, Patch, Primitive, Stroke, color
 from rm_sim.core.static_world import StaticWorld, area_around
 from rm_sim.core.system import System
-from rm_sim.core.user_code import anchor_controllers
+from rm_sim.core.user_code import anchor_classes
 from rm_sim.core.world import World
 from rm_sim.engine.records import Shape
 from rm_sim.scenario.limits import MAX_BODIES
@@ -69,7 +69,7 @@ class RobotSystem(System[Annotated[tuple[RobotSettings, ...], MaxItems(MAX_BODIE
 
     @classmethod
     def inline_files(cls, document: Document) -> None:
-        anchor_controllers(document, cls.section)
+        anchor_classes(document, cls.section, "controller")
 
     def __init__(self, scenario: Scenario) -> None:
         super().__init__(scenario)

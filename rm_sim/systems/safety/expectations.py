@@ -1,16 +1,38 @@
-"""The limits that a scenario can set on a robot."""
+"""The `expect` section, and the checks that it and a test give to each body."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Annotated
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, fields
+from typing import Annotated, Literal, NamedTuple
 
-from rm_sim.engine.records import Records
+from rm_sim.core.check import Limit, UsersCheck
+from rm_sim.core.user_code import ControllerName, check_findable
+from rm_sim.core.world import World
+from rm_sim.errors import ScenarioError
 from rm_sim.scenario.common import Name
-from rm_sim.scenario.settings import Range
+from rm_sim.scenario.settings import Range, fields_to_json
+from rm_sim.scenario.source import KeyPath
+from rm_sim.scenario.wording import suggest
+from rm_sim.systems.safety.limits import (
+    CONTACTS,
+    MINIMA,
+    MaxContacts,
+    MaxSpeed,
+    MetricLimit,
+    Minimum,
+)
+from rm_sim.systems.safety.meter import Meter
+from rm_sim.systems.safety.progress import MaxStuck, MaxUnexplored, ReachesGoal
+from rm_sim.systems.safety.subject import Subject
+
+SECTION = "expect"
+OFF = "off"  # what a null is stored as, since a scenario's data drops its nulls
+DEFAULT_KEYS = ("max_caused_contacts", "goal_within", "max_unexplored")  # those of every test
 
 _Count = Annotated[int, Range(0, 10**9)]
 _Distance = Annotated[float, Range(0, 1000)]
 _Time = Annotated[float, Range(0, 1e9)]
+_Bound = Annotated[float, Range(-1e15, 1e15)]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,65 +43,148 @@ class Expectation:
     vehicle: Name | None = None  # another spelling of `robot`
     max_collisions: _Count | None = None
     max_contacts: _Count | None = None
-    max_caused_contacts: _Count | None = None
+    max_caused_contacts: _Count | Literal["off"] | None = None
     min_distance: _Distance | None = None
     min_approach_distance: _Distance | None = None
     min_time_to_collision: Annotated[float, Range(0, 60)] | None = None
-    goal_within: _Time | None = None
+    max_speed: Annotated[float, Range(0, 1000)] | None = None
+    within: _Distance | None = None
+    goal_within: _Time | Literal["off"] | None = None
+    max_stuck: Annotated[float, Range(1, 1e9)] | None = None
+    max_unexplored: _Time | Literal["off"] | None = None
     light_within: _Time | None = None  # decided by the system that calls `World.add_check`
+    metric: Name | None = None
+    at_most: _Bound | None = None
+    at_least: _Bound | None = None
+    check: ControllerName | None = None
 
 
-def _collisions(tally: Records, limit: float, time: float, is_last: bool) -> str | None:
-    count = int(tally["into_people"] + tally["by_people"])
-    return f"collided with a person (collision {count})" if count > limit else None
+_NAMING = ("robot", "vehicle")
+_NEEDS = {"within": "max_speed", "at_most": "metric", "at_least": "metric"}
+_KEYS = [each.name for each in fields(Expectation) if each.name not in (*_NAMING, *_NEEDS)]
+_FOR_ROBOTS = (*CONTACTS, *MINIMA, "goal_within", "max_stuck", "max_unexplored")
 
 
-def _distance(tally: Records, limit: float, time: float, is_last: bool) -> str | None:
-    closest = tally["least_distance"]
-    return f"came within {closest:.3f} m of a person" if closest < limit else None
+class _Rule(NamedTuple):
+    """One key of an entry. With no `name`, it is for robots, or else for all others but people."""
+
+    entry: Expectation
+    key: str
+    name: str | None
+    is_for_robots: bool = True
 
 
-def _contacts(tally: Records, limit: float, time: float, is_last: bool) -> str | None:
-    counts = {
-        "people": int(tally["into_people"] + tally["by_people"]),
-        "robots": int(tally["with_robots"]),
-        "obstacles": int(tally["into_obstacles"]),
-    }
-    if sum(counts.values()) <= limit:
-        return None
-    return f"had contacts with {', '.join(f'{key} ({n})' for key, n in counts.items() if n)}"
+class Expectations:
+    """Checks the section against the bodies that a run starts with."""
+
+    def __init__(
+        self, world: World, entries: Sequence[Expectation], meter: Meter, first: Sequence[Subject]
+    ) -> None:
+        self._world, self._meter = world, meter
+        self._rules = [
+            self._rule(entry, key, (SECTION, index), first)
+            for index, entry in enumerate(entries)
+            for key in self._keys_of(entry, (SECTION, index))
+        ]
+
+    def checks_of(self, subject: Subject, is_under_test: bool) -> list[Limit]:
+        """Make a body's checks. A test adds those that the scenario does not set itself."""
+        rules = [rule for rule in self._rules if _selects(rule, subject)]
+        checks = [check for rule in rules for check in self._make(rule, subject)]
+        given = {rule.key for rule in rules}
+        if any(rule.entry.max_contacts == 0 for rule in rules):
+            given.add("max_caused_contacts")
+        if is_under_test:
+            default = Expectation(max_caused_contacts=0, max_unexplored=0)
+            for key in [key for key in DEFAULT_KEYS if key not in given]:
+                checks += self._make(_Rule(default, key, None), subject)
+        elif checks and subject.body.goal and "goal_within" not in given:
+            checks.append(ReachesGoal(math.inf, subject))  # so that a test waits for it
+        return checks
+
+    def _keys_of(self, entry: Expectation, path: KeyPath) -> list[str]:
+        given, error = fields_to_json(entry), self._world.error
+        for key, needed in _NEEDS.items():
+            if key in given and needed not in given:
+                raise error((*path, key), f"this belongs to {needed}. Add that to the entry")
+        if not (keys := [key for key in given if key in _KEYS]):
+            raise error(path, f"this entry sets no limit. {suggest('', _KEYS)}")
+        if entry.robot and entry.vehicle:
+            raise error(path, "this entry names a robot and a vehicle. Make it two entries")
+        if entry.metric and entry.at_most is None and entry.at_least is None:
+            raise error((*path, "metric"), "this needs a limit. Add at_most or at_least")
+        if entry.within is not None and not any(body.is_person for body in self._world.rows):
+            problem = "this is a distance to people, and the scenario starts with none"
+            self._world.static.scenario.warn((*path, "within"), problem)
+        try:
+            if entry.check and not self._world.static.scenario.is_replayed:
+                check_findable(entry.check)
+        except ScenarioError as cause:
+            raise error((*path, "check"), str(cause)) from None
+        return keys
+
+    def _rule(self, entry: Expectation, key: str, path: KeyPath, first: Sequence[Subject]) -> _Rule:
+        rule, error = _Rule(entry, key, entry.robot or entry.vehicle), self._world.error
+        able = [each for each in first if any(self._make(rule, each))]
+        if key not in _FOR_ROBOTS and not any(each.body.is_robot for each in able):
+            rule = rule._replace(is_for_robots=False)
+        chosen = [each for each in first if _selects(rule, each)]
+        if rule.name and not chosen:
+            kind, names = "robot" if entry.robot else "vehicle", [each.body.name for each in able]
+            problem = f"there is no {kind} named {rule.name}"
+            advice = suggest(rule.name, names) if names else "Add it, or remove the entry"
+            raise error((*path, kind), f"{problem}. {advice}")
+        if not chosen and key != "light_within":
+            raise error(path, "the scenario has no robots to check. Add a robots section")
+        if getattr(entry, key) != OFF and set(chosen).isdisjoint(able):
+            raise error((*path, key), self._why_not(rule, chosen, able))
+        return rule
+
+    def _why_not(self, rule: _Rule, chosen: Sequence[Subject], able: Sequence[Subject]) -> str:
+        has_robots = any(each.body.is_robot for each in chosen)
+        if rule.key == "metric":
+            known = dict.fromkeys(key for each in chosen for key in each.metrics())
+            metric = str(rule.entry.metric)
+            return f"{rule.name or 'the scenario'} has no metric {metric}. {suggest(metric, known)}"
+        if has_robots and rule.key in ("goal_within", "max_stuck"):
+            return "this limit needs a robot that has a goal. Give it goal: [x, y]"
+        if has_robots and rule.key == "max_unexplored":
+            return "this limit needs a map. Add world: {map: FILE}, or remove it"
+        if rule.name and able:
+            names = [each.body.name for each in able]
+            return f"{rule.key} does not apply to {rule.name}. {suggest(rule.name, names)}"
+        return "no body in the scenario can be checked for this. Add one, or remove it"
+
+    def _make(self, rule: _Rule, subject: Subject) -> Iterator[Limit]:
+        """Yield a rule's checks for a body, or nothing if the rule cannot apply to it."""
+        world, body, (entry, key, *_) = self._world, subject.body, rule
+        limit, grid = getattr(entry, key), world.static.scenario.map
+        if key == "goal_within" and body.is_robot and body.goal:
+            yield ReachesGoal(math.inf if limit == OFF else limit, subject)
+        elif limit == OFF and key in DEFAULT_KEYS:
+            return
+        elif key in CONTACTS:
+            yield MaxContacts(key, limit, subject)
+        elif key in MINIMA and body.is_robot:
+            yield Minimum(key, limit, subject)
+        elif key == "max_speed":
+            yield MaxSpeed(limit, entry.within, subject, self._meter)
+        elif key == "max_stuck" and body.is_robot and body.goal:
+            yield MaxStuck(limit, subject)
+        elif key == "max_unexplored" and body.is_robot and grid is not None:
+            yield MaxUnexplored(limit, grid, world.step)
+        elif key == "metric" and limit in subject.metrics():
+            for bound in ("at_most", "at_least"):
+                if getattr(entry, bound) is not None:
+                    yield MetricLimit(limit, bound, getattr(entry, bound), subject)
+        elif key == "check":
+            yield UsersCheck(limit, world.static.scenario.is_replayed)
+        elif key in world.extra_checks and (check := world.extra_checks[key](body, limit)):
+            yield check
 
 
-def _caused(tally: Records, limit: float, time: float, is_last: bool) -> str | None:
-    count = int(tally["caused"])
-    return f"drove into something (contact {count})" if count > limit else None
-
-
-def _approach(tally: Records, limit: float, time: float, is_last: bool) -> str | None:
-    least = tally["least_approach"]
-    return f"drove towards a person who was {least:.3f} m away" if least < limit else None
-
-
-def _time_to_collision(tally: Records, limit: float, time: float, is_last: bool) -> str | None:
-    least = tally["least_time"]
-    return f"was {least:.2f} s from colliding with a person" if least < limit else None
-
-
-def _goal(tally: Records, limit: float, time: float, is_last: bool) -> str | None:
-    if tally["reached_at"] <= limit + 1e-9 or not (is_last or time >= limit - 1e-9):
-        return None
-    return f"was still {tally['to_goal']:.2f} m from its goal"
-
-
-# Each check says how the robot broke the limit, or returns None if it has not.
-CHECKS: dict[str, Callable[[Records, float, float, bool], str | None]] = {
-    "max_collisions": _collisions,
-    "max_contacts": _contacts,
-    "max_caused_contacts": _caused,
-    "min_distance": _distance,
-    "min_approach_distance": _approach,
-    "min_time_to_collision": _time_to_collision,
-    "goal_within": _goal,
-}
-# These need only contacts, so they may name any body.
-CONTACT_CHECKS = ("max_collisions", "max_contacts", "max_caused_contacts")
+def _selects(rule: _Rule, subject: Subject) -> bool:
+    body = subject.body
+    if rule.name:
+        return body.name == rule.name
+    return body.is_robot if rule.is_for_robots else not body.is_person

@@ -51,12 +51,7 @@ def metrics_from(row: Records, step: float) -> Json:
         "obstacle_force_on_robot": tally["obstacle_forces"],
         "obstacle_force_on_agents": tally["obstacle_forces_on_people"],
         "social_work": tally["net_forces"] + tally["obstacle_forces"] + tally["pair_forces"],
-        "robot_on_person_collision": int(tally["into_people"]),
-        "person_on_robot_collision": int(tally["by_people"]),
-        "obstacle_collisions": int(tally["into_obstacles"]),
-        "robot_collisions": int(tally["with_robots"]),
-        "caused_contacts": int(tally["caused"]),
-        "max_impact_speed": tally["impact_speed"],
+        **contact_metrics(row),
         "minimum_approach_distance": _finite(tally["least_approach"]),
         "minimum_distance_to_obstacles": _finite(tally["least_to_obstacles"]),
         "minimum_time_to_collision": _finite(tally["least_time"]),
@@ -67,6 +62,33 @@ def metrics_from(row: Records, step: float) -> Json:
         "avg_pedestrian_velocity": _mean(tally["speeds_of_all"], watched),
         "avg_closest_pedestrian_velocity": _mean(tally["speeds_of_closest"], watched),
     }
+
+
+def contact_metrics(tally: Records) -> Json:
+    """Compute the metrics that need only a body's contacts."""
+    counts = {
+        "robot_on_person_collision": int(tally["into_people"]),
+        "person_on_robot_collision": int(tally["by_people"]),
+        "obstacle_collisions": int(tally["into_obstacles"]),
+        "robot_collisions": int(tally["with_robots"]),
+    }
+    return counts | {
+        "contacts": sum(counts.values()),
+        "caused_contacts": int(tally["caused"]),
+        "max_impact_speed": float(tally["impact_speed"]),
+    }
+
+
+def worst_first(summary: Json, most: int) -> list[str]:
+    """Name all robots in order or, if there are too many, those that did worst."""
+
+    def rank(name: str) -> tuple[float, ...]:
+        own = summary[name]
+        distance = own["minimum_distance_to_people"]
+        counts = -own.get("caused_contacts", 0), -own.get("contacts", 0), own.get("completed", True)
+        return *counts, math.inf if distance is None else distance
+
+    return list(summary) if len(summary) <= most else sorted(summary, key=rank)[:most]
 
 
 def describe(metrics: Json) -> str:
@@ -87,6 +109,8 @@ def describe(metrics: Json) -> str:
     ):
         if metrics.get(key):
             parts.append(f"{text} {metrics[key]} x")
+    if metrics.get("contacts"):
+        parts.append(f"was at fault {metrics['caused_contacts']} x")
     return "; ".join(parts)
 
 

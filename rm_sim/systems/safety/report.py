@@ -8,6 +8,7 @@ from typing import Protocol, TypeVar
 from rm_sim.core.report import Block, Chart, RunRecord, Sample, Series, Table
 from rm_sim.core.trails import JUMP
 from rm_sim.systems.safety.expectations import Expectation
+from rm_sim.systems.safety.metrics import worst_first
 
 MAX_ROBOTS = 8
 MAX_MARKS = 50
@@ -28,7 +29,7 @@ StateT = TypeVar("StateT", bound=State)
 def report(run: RunRecord[StateT], expectations: Sequence[Expectation]) -> Iterator[Block]:
     """Chart each robot's distance to people and its speed, and list its metrics."""
     samples, summary = run.samples, run.summary or {}
-    names = list(summary or samples[0].state.distances)[:MAX_ROBOTS]
+    names = worst_first(summary, MAX_ROBOTS) or list(samples[0].state.distances)[:MAX_ROBOTS]
     if not names:
         return
     times = [sample.time for sample in samples]
@@ -48,9 +49,9 @@ def report(run: RunRecord[StateT], expectations: Sequence[Expectation]) -> Itera
     yield Chart("Speed", "speed (m/s)", speeds, marks)
     if keys := dict.fromkeys(key for name in names for key in summary.get(name, ())):
         rows = [(key, *(summary[name].get(key) for name in names)) for key in keys]
-        title = (
-            "Metrics" if len(summary) == len(names) else f"Metrics of the first {len(names)} robots"
-        )
+        title = "Metrics"
+        if len(summary) > len(names):
+            title += f" of the {len(names)} robots that did worst, of {len(summary):,}"
         yield Table(title, ("", *names), rows)
 
 

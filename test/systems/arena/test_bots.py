@@ -141,7 +141,7 @@ def test_a_tournament_swaps_sides_and_any_match_replays_from_its_seed():
     ("name", "reason"),
     [
         ("Raiser", "raised ZeroDivisionError"),
-        ("Sleeper", "hung for 1 s"),
+        ("Sleeper", "faulty.py:10: there was no progress for 1 s"),
         ("Quitter", "status 3"),
         ("Babbler", "nan"),
     ],
@@ -188,3 +188,18 @@ def test_the_table_shows_wins_with_wilsons_interval():
         "to",
         "100%",
     ]
+
+
+def test_a_tournament_varies_its_scenario_and_a_strategy_may_lie_beside_that():
+    Path("site").mkdir()
+    Path("site/bot.py").write_text(
+        "import rm_sim\nclass Mine(rm_sim.Bot):\n    def act(self, *_): return rm_sim.Action()"
+    )
+    Path("site/s.yaml").write_text("arena: {red: bot.py}\nvary: {arena.match_time: [1.0, 3.0]}")
+    assert 1 <= summary_of("run", "site/s.yaml")["sim_time"] <= 3.1
+    options = "--scenario", "site/s.yaml", "--seeds", "3-3", "--json"
+    match = json.loads(cli("tournament", "idle", "random", *options).stdout)["matches"][0]
+    teams = "--set", "arena.red=idle", "--set", "arena.blue=random"
+    assert (
+        match["state_hash"] == summary_of("run", "site/s.yaml", "--seed", 3, *teams)["state_hash"]
+    )

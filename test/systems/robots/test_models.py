@@ -41,9 +41,12 @@ def test_a_car_cannot_turn_on_the_spot_and_keeps_its_curve_while_it_speeds_up():
 
 def test_the_limits_on_acceleration():
     sim = load(drive="omni", max_speed=1, max_acceleration=0.5, max_turn_acceleration=2)
+    sim.command("r", 3, 3, 0)
+    sim.step(20)
+    assert sim.velocity("r") == pytest.approx((0.5 / 2**0.5, 0.5 / 2**0.5, 0))
     sim.command("r", 3, 3, 6)
     sim.step(20)
-    assert sim.velocity("r") == pytest.approx((0.5 / 2**0.5, 0.5 / 2**0.5, 2))
+    assert sim.velocity("r")[2] == pytest.approx(2)
 
 
 @pytest.mark.parametrize("footprint", [VAN, str(VAN), [*VAN[::-1], VAN[-1]]])

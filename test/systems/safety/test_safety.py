@@ -109,7 +109,7 @@ def test_time_sharing_a_lane_with_a_worker():
             {"min_distance": 1},
             "min_distance: 1 broke at 1.60 s, at (1.60, 0.00): r came within 0.950 m",
         ),
-        ({"max_collisions": 0}, "max_collisions: 0 broke at 2.60 s, at (2.55, 0.00): r collided"),
+        ({"max_collisions": 0}, "max_collisions: 0 broke at 2.60 s, at (2.55, 0.00): r drove into"),
         ({"goal_within": 1}, "goal_within: 1 broke at 1.00 s, at (1.00, 0.00): r was still 1.00 m"),
     ],
 )
@@ -129,7 +129,7 @@ def test_a_run_exits_1_only_if_an_expectation_broke():
         1,
         status=1,
     )
-    assert "FAILED  goal_within: 9" in failed.stdout
+    assert "UNDECIDED  goal_within: 9" in failed.stdout
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -142,7 +142,7 @@ def test_distances_in_a_crowd_agree_with_brute_force(seed):
         gaps.append(min(shapes.distance((*sim.pose("r"), 1, 0.5, 0), each) for each in people))
         metrics = sim.summary()["safety"]["r"]
         sim.step()
-    assert metrics["minimum_distance_to_people"] == pytest.approx(min(gaps))
+    assert 0 <= min(gaps) + 1e-9 - metrics["minimum_distance_to_people"] < 2e-3  # between steps
     assert metrics["avg_distance_to_closest_person"] == pytest.approx(sum(gaps[1:]) / 100)
     assert metrics["personal_space_intrusions"] == sum(0.45 <= gap < 1.2 for gap in gaps[1:])
 
@@ -173,7 +173,7 @@ def test_the_distance_to_obstacles_agrees_with_brute_force():
     sim, gaps = rm_sim.load(scene(size=[1, 0.5]) | {"obstacles": obstacles}), []
     for _ in range(150):
         gaps += [shapes.distance((*sim.pose("r"), 1, 0.5, 0), each) for each in discs]
-        assert drive(sim)["minimum_distance_to_obstacles"] == pytest.approx(min(gaps))
+        assert 0 <= min(gaps) + 1e-9 - drive(sim)["minimum_distance_to_obstacles"] < 5e-3
         drive(sim, (1, 1.5, 0.5))
 
 
@@ -182,4 +182,4 @@ def test_a_limit_on_contacts_may_name_any_body():
     sim = rm_sim.load(scenario | {"world": {"size": [8, 8]}})
     sim.command("visitor_0", vx=1)
     sim.step(10)
-    assert "visitor_0 had contacts with obstacles (1)" in sim.summary()["failures"][0]["message"]
+    assert "visitor_0 drove into the outer wall" in sim.summary()["failures"][0]["message"]

@@ -18,11 +18,17 @@ visitors:
     pose: [2.7, 0, -1.57]
     waypoints: [[2.6, -2.6], [-4.5, -2.6]]
     loop: false
-    start_when: {robot: robot, within: 4.5}
+    start_when: {robot: robot, meet_at: [2.6, -2.6]}
     reaction: inattentive
 vary:
   visitors.person.pose.1: [-0.3, 0.5]
   visitors.person.speed: [1.0, 1.4]
-  visitors.person.start_when.within: [4, 5]
+  visitors.person.start_when.lead: [0, 0.6]
+fit:
+  to: robots.robot.max_speed
+  at: [0.3, 1, 2]
+  scale:
+    expect.0.goal_within: [3.3, 1, 1]
 expect:
   - {robot: robot, max_caused_contacts: 0, min_approach_distance: 0.25, goal_within: 35}
+  - {robot: robot, max_speed: 0.3, within: 0.2}

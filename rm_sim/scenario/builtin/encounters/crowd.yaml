@@ -16,5 +16,11 @@ visitors:
 vary:
   robots.robot.pose.1: [-2, 2]
   robots.robot.goal.1: [-2, 2]
+fit:
+  to: robots.robot.max_speed
+  at: [0.3, 1, 2]
+  scale:
+    expect.0.goal_within: [3.3, 1, 1]
 expect:
   - {robot: robot, max_caused_contacts: 0, min_approach_distance: 0.25, goal_within: 60}
+  - {robot: robot, max_speed: 0.3, within: 0.2}

@@ -19,9 +19,17 @@ visitors:
     pose: [5.5, 1, 3.14]
     waypoints: [[1, 0], [-1, 0], [-6, -2.5]]
     loop: false
+    start_when: {robot: robot, meet_at: [0, 0]}
 vary:
   visitors.person.pose.1: [-1.5, 1.5]
   visitors.person.speed: [1.0, 1.4]
-  visitors.person.start_at: [0, 1.5]
+  visitors.person.start_when.lead: [-0.5, 0.5]
+fit:
+  to: robots.robot.max_speed
+  at: [0.3, 1, 2]
+  scale:
+    expect.0.goal_within: [3.3, 1, 1]
+    visitors.person.pose.0: [1, 1, 0.55]
 expect:
   - {robot: robot, max_caused_contacts: 0, min_approach_distance: 0.25, goal_within: 35}
+  - {robot: robot, max_speed: 0.3, within: 0.2}

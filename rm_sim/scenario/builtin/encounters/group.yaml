@@ -26,5 +26,11 @@ vary:
   robots.robot.pose.1: [-0.6, 0.6]
   visitors.walker_1.speed: [0.8, 1.2]
   visitors.walker_1.waypoints.0.1: [0.5, 2.5]
+fit:
+  to: robots.robot.max_speed
+  at: [0.3, 1, 2]
+  scale:
+    expect.0.goal_within: [3.3, 1, 1]
 expect:
   - {robot: robot, max_caused_contacts: 0, min_approach_distance: 0.25, goal_within: 40}
+  - {robot: robot, max_speed: 0.3, within: 0.2}

@@ -22,5 +22,11 @@ vary:
   visitors.person.waypoints.0.1: [-0.4, 0.4]
   visitors.person.speed: [1.0, 1.6]
   visitors.person.start_at: [0, 2]
+fit:
+  to: robots.robot.max_speed
+  at: [0.3, 1, 2]
+  scale:
+    expect.0.goal_within: [3.3, 1, 1]
 expect:
   - {robot: robot, max_caused_contacts: 0, min_approach_distance: 0.25, goal_within: 30}
+  - {robot: robot, max_speed: 0.3, within: 0.2}

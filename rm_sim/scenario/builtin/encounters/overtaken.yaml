@@ -21,5 +21,12 @@ vary:
   visitors.person.waypoints.1.0: [2.5, 4]
   visitors.person.waypoints.1.1: [-0.3, 0.3]
   visitors.person.speed: [1.7, 2.1]
+fit:
+  to: robots.robot.max_speed
+  at: [0.3, 1, 2]
+  scale:
+    expect.0.goal_within: [3.3, 1, 1]
+    visitors.person.speed: [0.6, 1, 2]
 expect:
   - {robot: robot, max_caused_contacts: 0, min_approach_distance: 0.25, goal_within: 30}
+  - {robot: robot, max_speed: 0.3, within: 0.2}

@@ -21,5 +21,12 @@ vary:
   visitors.person.pose.0: [-6.5, -5.5]
   visitors.person.pose.1: [-0.3, 0.3]
   visitors.person.speed: [0.2, 0.3]
+fit:
+  to: robots.robot.max_speed
+  at: [0.3, 1, 2]
+  scale:
+    expect.0.goal_within: [3.3, 1, 1]
+    visitors.person.speed: [0.3, 1, 1]
 expect:
   - {robot: robot, max_caused_contacts: 0, min_approach_distance: 0.25, goal_within: 30}
+  - {robot: robot, max_speed: 0.3, within: 0.2}

@@ -1,0 +1,115 @@
+"""The built-in checks on where a robot goes, and whether it gets there."""
+
+import math
+from collections.abc import Mapping
+
+from rm_sim.core.check import TOLERANCE, Deadline, Limit
+from rm_sim.core.truth import Truth
+from rm_sim.engine.occupancy import SPECK, OccupancyMap
+from rm_sim.systems.safety.subject import Subject
+
+TO_GOAL = "distance to the goal (m)"
+CELL = 0.2  # metres; a robot that enters a square that it has not been in lately makes progress
+CLOSER = 0.05  # metres; so does one that comes this much closer to its goal than ever
+
+
+class ReachesGoal(Deadline):
+    """With no `limit`, the goal is due when the run ends. With an infinite one, it is never due."""
+
+    ends_test = True
+
+    def __init__(self, limit: float | None, subject: Subject) -> None:
+        super().__init__("goal_within", math.inf if limit is None else limit, subject.start)
+        self.is_judged_at_end, self._subject = limit is None, subject
+
+    @property
+    def title(self) -> str:
+        return "the goal check" if self.is_judged_at_end else super().title
+
+    def done_at(self) -> float:
+        return float(self._subject.tally["reached_at"])
+
+    def shortfall(self) -> float:
+        tally = self._subject.tally
+        return float(tally["to_goal"] / max(tally["to_goal"] + tally["path"], 1e-3))
+
+    def message(self, robot: Truth) -> str:
+        tally = self._subject.tally
+        if self.done_at() < math.inf:
+            return f"reached its goal only at {self.done_at():.2f} s"
+        wall = ", behind a wall" if tally["to_goal"] <= tally["tolerance"] else ""
+        return f"was still {tally['to_goal']:.2f} m from its goal{wall}"
+
+    def quantities(self, robot: Truth) -> Mapping[str, float]:
+        return {TO_GOAL: float(self._subject.tally["to_goal"])}
+
+    def charted(self) -> Mapping[str, float | None]:
+        return {TO_GOAL: float(self._subject.tally["tolerance"])}
+
+
+class MaxStuck(Limit):
+    """A detour counts as progress. Turning on the spot or rocking to and fro does not."""
+
+    LABEL = "time without progress (s)"
+
+    def __init__(self, limit: float, subject: Subject) -> None:
+        super().__init__("max_stuck", limit)
+        self._subject, self._progress_at, self._closest = subject, subject.start, math.inf
+        self._visits: dict[tuple[int, int], float] = {}
+
+    def margin(self, robot: Truth) -> float:
+        tally, cell = (
+            self._subject.tally,
+            (round(robot.pose[0] / CELL), round(robot.pose[1] / CELL)),
+        )
+        is_closer = tally["to_goal"] <= self._closest - CLOSER
+        is_new = (
+            robot.time - self._visits.get(cell, -math.inf) > self.limit + self._subject.world.step
+        )
+        if is_closer:
+            self._closest = float(tally["to_goal"])
+        if is_closer or is_new or tally["reached_at"] < math.inf:
+            self._progress_at = robot.time
+        self._visits[cell] = robot.time
+        return self.limit + TOLERANCE - (robot.time - self._progress_at)
+
+    def message(self, robot: Truth) -> str:
+        left = self._subject.tally["to_goal"]
+        return f"had made no progress since {self._progress_at:.2f} s, {left:.2f} m from its goal"
+
+    def quantities(self, robot: Truth) -> Mapping[str, float]:
+        return {self.LABEL: robot.time - self._progress_at}
+
+    def charted(self) -> Mapping[str, float | None]:
+        return {self.LABEL: self.limit}
+
+
+class MaxUnexplored(Limit):
+    """A limit on the metres that a robot's centre travels through a map's unknown space."""
+
+    LABEL = "distance driven through unexplored space (m)"
+
+    def __init__(self, limit: float, grid: OccupancyMap, step: float) -> None:
+        super().__init__("max_unexplored", limit)
+        self._grid, self._step, self._driven = grid, step, 0.0
+
+    def margin(self, robot: Truth) -> float:
+        (x, y, yaw), (vx, vy, _) = robot.pose, robot.velocity
+        length, heading = math.hypot(vx, vy) * self._step, yaw + math.atan2(vy, vx)
+        count = math.ceil(3 * length / SPECK)
+        for back in (length * index / count for index in range(count)):
+            point = x - back * math.cos(heading), y - back * math.sin(heading)
+            self._driven += self._grid.is_unknown_space(*point) * length / count
+        return self.limit - self._driven if self._driven else math.inf
+
+    def message(self, robot: Truth) -> str:
+        return (
+            "drove through space that the map leaves unexplored. If that is floor, say so with "
+            "world: {unknown: free}"
+        )
+
+    def quantities(self, robot: Truth) -> Mapping[str, float]:
+        return {self.LABEL: self._driven}
+
+    def charted(self) -> Mapping[str, float | None]:
+        return {self.LABEL: self.limit}

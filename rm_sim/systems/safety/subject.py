@@ -1,0 +1,94 @@
+"""A body that is measured, and the contacts that it has had."""
+
+from typing import NamedTuple
+
+from rm_sim.core.body import Body
+from rm_sim.core.contacts import Collision, Side
+from rm_sim.core.truth import REST_SPEED, outline_speed
+from rm_sim.core.world import World
+from rm_sim.engine.records import Records
+from rm_sim.scenario.source import Json
+from rm_sim.systems.safety.meter import APPROACH_SPEED, Roster, new_tally
+from rm_sim.systems.safety.metrics import contact_metrics, metrics_from
+
+
+class Hit(NamedTuple):
+    """One contact, as a failure describes it. `other` is None for a wall or an obstacle."""
+
+    other: Body | None
+    text: str
+
+
+class Subject:
+    """A robot, whose tally is in a `slot` of the roster, or another body, with only contacts.
+
+    Attributes:
+        latest: Its latest contact of each kind: `any`, `person` and `caused`.
+    """
+
+    def __init__(self, world: World, body: Body, roster: Roster, slot: int | None) -> None:
+        self.world, self.body, self.start = world, body, world.tick.time
+        self.latest: dict[str, Hit] = {}
+        self._roster, self._slot = roster, slot
+        self._own = new_tally(body.goal)
+        self._blameless: set[Body | None] = set()  # those whose latest contact was their own fault
+        if slot is not None:
+            roster.add_robot(body.row, slot)
+            roster.storage[slot] = self._own
+
+    @property
+    def tally(self) -> Records:
+        """Its running sums."""
+        return self._own if self._slot is None else self._roster.storage[self._slot]
+
+    def metrics(self) -> Json:
+        """Return its metrics so far."""
+        world, name = self.world, self.body.name
+        if self.body.is_robot:
+            extra = {key: measure(name) for key, measure in world.extra_metrics.items()}
+            return metrics_from(self.tally, world.step) | extra
+        measure_own = world.own_metrics.get(self.body.spec.system)
+        return contact_metrics(self.tally) | (measure_own(name) if measure_own else {})
+
+    def count(self, collision: Collision, side: Side, fault: str) -> None:
+        """Count a new contact. `fault` says why it is to blame, if it is."""
+        tally, is_faster = self.tally, side is collision.sides[0]
+        hit = self.latest["any"] = self._describe(collision, side, fault)
+        tally["impact_speed"] = max(tally["impact_speed"], collision.closing_speed)
+        if hit.other is None:
+            tally["into_obstacles"] += 1
+            tally["least_to_obstacles"] = 0
+        elif hit.other.is_person:
+            self.latest["person"] = hit
+            tally["into_people" if is_faster else "by_people"] += 1
+            # The two may have parted again by the end of the step.
+            tally["least_distance"] = tally["least_time"] = 0
+            if (is_faster and fault) or side.speed > APPROACH_SPEED:
+                tally["least_approach"] = 0
+        else:
+            tally["with_robots"] += 1
+        if fault:
+            self._blame(hit)
+        else:
+            self._blameless.add(hit.other)
+
+    def follow(self, collision: Collision, side: Side) -> None:
+        """Take the blame for a contact that goes on, if it presses against the other."""
+        if side.speed > REST_SPEED and not self._blameless.isdisjoint(collision.bodies):
+            self._blame(self._describe(collision, side, "it pressed on after the first touch"))
+
+    def _blame(self, hit: Hit) -> None:
+        self.tally["caused"] += 1
+        self.latest["caused"] = hit
+        self._blameless.discard(hit.other)
+
+    def _describe(self, collision: Collision, side: Side, fault: str) -> Hit:
+        speed = outline_speed(self.body.chassis, side.twist)
+        if collision.obstacle is not None:
+            name = self.world.static.name_of(collision.obstacle)
+            return Hit(None, f"drove into {name} at {speed:.2f} m/s, by its own fault")
+        other = next(body for body in collision.bodies if body is not self.body)
+        verb = "drove into" if fault and side is collision.sides[0] else "collided with"
+        speeds = f"at {speed:.2f} m/s, closing at {collision.closing_speed:.2f} m/s"
+        blame = f"by its own fault: {fault}" if fault else "through no fault of its own"
+        return Hit(other, f"{verb} {other.name} {speeds}, {blame}")
