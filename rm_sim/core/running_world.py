@@ -20,7 +20,7 @@ from rm_sim.core.user_code import BUILT_IN
 from rm_sim.core.world import World, hint
 from rm_sim.engine import movement
 from rm_sim.engine.records import Area, Records
-from rm_sim.engine.sha256 import Sha256
+from rm_sim.engine.run_hash import RunHash
 from rm_sim.errors import ScenarioError
 from rm_sim.scenario.limits import MAX_BODIES
 from rm_sim.scenario.source import KeyPath
@@ -94,7 +94,7 @@ class RunningWorld(World):
         """Go back to the start of the run, on a new tick."""
         self._clear()
         self.reports: dict[str, Sequence[float]] = {}  # the latest from each actor with no body
-        self.running_hash = Sha256()
+        self.running_hash = RunHash()
         self._removed: list[Body] = []
         self._has_new_bodies = False
         self.tick = self.tick._replace(number=0, time=0.0)

@@ -19,7 +19,7 @@ from rm_sim.core.truth import Truth
 from rm_sim.core.value_types import ValueType, value_type
 from rm_sim.core.verdict import Verdict
 from rm_sim.engine.records import Point, Pose, Records
-from rm_sim.engine.seeding import quick_generator
+from rm_sim.engine.seeding import short_stream
 from rm_sim.engine.space import Space
 from rm_sim.errors import ScenarioError, UserCodeError
 from rm_sim.scenario.source import Json, KeyPath
@@ -87,7 +87,7 @@ class World:
         Use it for sensor noise, which then does not depend on who reads the sensor or how often.
         """
         number = self.tick.number if number is None else number
-        return quick_generator(self.static.scenario.digest(f"{name}/{number}"))
+        return short_stream(self.static.scenario.seed, f"{name}/{number}")
 
     def sample(self, body: Body, rate: float) -> Sample:
         """Return the world as a body's sensors of one rate last saw it. 0 stands for now."""

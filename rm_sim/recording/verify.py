@@ -12,6 +12,8 @@ from rm_sim.core.user_code import allowing_only
 from rm_sim.errors import ScenarioError
 from rm_sim.recording.reader import Frame, Recording
 
+_ONLY_THE_HASH = "the poses agree, but not the state of the run"
+
 
 class MismatchError(Exception):
     """The message names the first tick and body that differ."""
@@ -30,6 +32,8 @@ def _verify(recording: Recording) -> Frame:
         try:
             _repeat(frame, commands, actors)
             problem = None if world.state_hash == frame.hash else _difference(frame, world)
+            if problem == _ONLY_THE_HASH and recording.release != rm_sim.__version__:
+                problem = None  # each release has its own way to hash
         except (ScenarioError, KeyError, TypeError) as error:
             problem = f"a command was refused: {error}"
         if problem:
@@ -72,4 +76,4 @@ def _difference(frame: Frame, world: RunningWorld) -> str:
         if poses.get(body.name) != body.pose:
             return f"{body.name} was recorded at {body.pose}, and is now at {poses.get(body.name)}"
     names = [s.section for s in world.systems if now.state_of(s) != frame.snapshot.state_of(s)]
-    return f"the poses agree, but not the state of the {names[0] if names else 'run'}"
+    return f"the poses agree, but not the state of the {names[0]}" if names else _ONLY_THE_HASH

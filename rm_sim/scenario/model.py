@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from rm_sim.engine.occupancy import OccupancyMap
-from rm_sim.engine.seeding import digest_of
+from rm_sim.engine.seeding import digest_of, stream
 from rm_sim.errors import ScenarioError
 from rm_sim.scenario import variation
 from rm_sim.scenario.common import CommonSettings, PackedMap, WorldSettings
@@ -71,7 +71,7 @@ class Scenario(Document):
 
         Each name has its own stream, so one actor's draws never change another's.
         """
-        return np.random.default_rng(int.from_bytes(self.digest(name), "little"))
+        return stream(self.seed, name)
 
     def digest(self, name: str) -> bytes:
         """Hash the seed and a name, as `random` does."""

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rm_sim.engine.seeding import digest_of, first_word
+from rm_sim.engine.seeding import stream
 from rm_sim.systems.arena.messages import REFEREE
 
 _SPARE_BITS = 12  # of 64; a double holds the other 52 exactly
@@ -14,8 +14,8 @@ def kernel_seed(random: np.random.Generator) -> float:
 
 
 def first_seed(seed: int, name: str) -> float:
-    """Return `kernel_seed(scenario.random(name))` for a scenario's seed, but far more quickly."""
-    return float(first_word(digest_of(seed, name)) >> _SPARE_BITS)
+    """Return `kernel_seed(scenario.random(name))` for a scenario's seed."""
+    return kernel_seed(stream(seed, name))
 
 
 def referee_seed(seed: int) -> float:
