@@ -67,6 +67,7 @@ class _Lasting:
     touch: Touch  # the latest, in which `body` was the one that moved
     speed: float
     pose: Pose  # the latest at which the contact is known to have held
+    share: float  # of the current step, at that pose
     normal: Point
     gap: float = 0.0
     is_fresh: bool = True
@@ -110,11 +111,12 @@ class ContactTracker:
         key = rows[min(touch.row, touch.other)] if touch.other >= 0 else body
         contacts = self._lasting.setdefault(key, [])
         if touch.other < 0:
-            contacts[:] = [c for c in contacts if c.touch.other >= 0 or self._slide(c, touch.pose)]
+            until = touch.share, touch.pose
+            contacts[:] = [c for c in contacts if c.touch.other >= 0 or self._follow(c, *until)]
         known = [each for each in contacts if _continues(each, body, other, touch)]
         speed = known[0].speed if known else max(0.0, sum(touch.speeds))
         contacts[:] = [each for each in contacts if {each.body, each.other} != {body, other}]
-        contacts.append(_Lasting(body, other, touch, speed, touch.pose, touch.normal))
+        contacts.append(_Lasting(body, other, touch, speed, touch.pose, touch.share, touch.normal))
         if not known:
             self.begun.append(self._collision(touch))
         elif touch.other >= 0:
@@ -137,7 +139,7 @@ class ContactTracker:
             body, other = contact.body, contact.other
             if isinstance(other, Body):
                 contact.gap = self._space.gap_to(body.row, other.row)
-            elif not self._slide(contact, self._space.state(body.row)[:3]):
+            elif not self._follow(contact, 1.0, self._space.state(body.row)[:3]):
                 contact.gap = math.inf
             if contact.gap <= RELEASE_GAP or contact.is_fresh:
                 held[body, contact.other] = contact
@@ -148,18 +150,23 @@ class ContactTracker:
                     if isinstance(party, Body):
                         point = Contact(*offset, contact.speed)
                         self.touching[party] = (*self.touching.get(party, ()), point)
-            contact.is_fresh = False
+            contact.is_fresh, contact.share = False, 0.0
         return [contact for contact in held.values() if contact.gap <= RELEASE_GAP]
 
-    def _slide(self, contact: _Lasting, to: Pose) -> bool:
-        """Follow a contact with fixed shapes to a pose. Return whether it held all the way.
+    def _follow(self, contact: _Lasting, share: float, pose: Pose) -> bool:
+        """Follow a contact with fixed shapes along the body's path. Return whether it held."""
+        since, contact.share = contact.share, share
+        bends = [bend for at, bend in self._space.path(contact.body.row) if since < at < share]
+        for bend in bends:
+            if _travel(contact, bend) > RELEASE_GAP / 2 and not self._slide(contact, bend):
+                return False
+        return self._slide(contact, pose)
 
-        A map's walls are made of many shapes, so sliding from one to the next is no new contact.
-        """
+    def _slide(self, contact: _Lasting, to: Pose) -> bool:
+        """A map's walls are many shapes, so sliding from one to the next is no new contact."""
         (x, y, yaw), body = contact.pose, contact.body
         dx, dy, turn = to[0] - x, to[1] - y, math.remainder(to[2] - yaw, math.tau)
-        travel = math.hypot(dx, dy) + abs(turn) * body.chassis.at(*to).reach
-        count = max(1, math.ceil(travel / RELEASE_GAP))
+        count = max(1, math.ceil(_travel(contact, to) / RELEASE_GAP))
         for share in ((index + 1) / count for index in range(count)):
             pose = x + share * dx, y + share * dy, yaw + share * turn
             nearby = self._space.fixed_within(body.row, pose, RELEASE_GAP)
@@ -169,6 +176,13 @@ class ContactTracker:
             contact.other, contact.gap, contact.normal = min(same, key=lambda each: each.gap)
         contact.pose = to
         return True
+
+
+def _travel(contact: _Lasting, to: Pose) -> float:
+    """Return how far the outline can move between a contact's pose and another."""
+    chassis, turn = contact.body.chassis, math.remainder(to[2] - contact.pose[2], math.tau)
+    lever = chassis.at(*to).reach if turn and not chassis.radius else 0.0
+    return math.dist(to[:2], contact.pose[:2]) + abs(turn) * lever
 
 
 def _continues(contact: _Lasting, body: Body, other: Body | int, touch: Touch) -> bool:

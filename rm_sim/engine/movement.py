@@ -17,6 +17,7 @@ from cython.cimports.rm_sim.engine.motion import (
     move_and_report,
     plan_move,
     speed_of,
+    sweep,
 )
 from cython.cimports.rm_sim.engine.paths import add_bend
 from cython.cimports.rm_sim.engine.records import Body, BodyPointer, ShapePointer, Stops, Vector
@@ -105,8 +106,20 @@ def _look_at_fixed(space: Space, row: cython.int, step: float) -> cython.bint:
         known.fixed_room = smaller(known.fixed_room, at_least)
         if at_least <= own >= distance_between(shape, space.near[index]):
             is_free = False
-            _require_parts(space, row, False, step)
+            _require_parts(space, row, _slides_off(space.rows[row], space.near[index], step), step)
     return is_free
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def _slides_off(body: Body, near: ShapePointer, step: float) -> cython.bint:
+    """Return whether a straight slide would leave a shape, when the body really goes round it."""
+    move = plan_move(cython.address(body), step)
+    hit = sweep(body.shape, move.x, move.y, near)
+    into = (move.x * hit.x + move.y * hit.y) * (1 - hit.distance)
+    body.shape.x += move.x - into * hit.x
+    body.shape.y += move.y - into * hit.y
+    return hit.distance < 1 and distance_between(cython.address(body.shape), near) > 4 * SKIN
 
 
 @cython.cfunc
@@ -130,7 +143,8 @@ def _look_at_bodies(space: Space, row: cython.int, step: float, farthest: float)
         room = smaller(room, at_least)
         if at_least <= own + travel >= distance_between(shape, near):
             is_free = False
-            _require_parts(space, row, travel > 0, step)
+            is_curved = travel > 0 or _slides_off(space.rows[row], near, step)
+            _require_parts(space, row, is_curved, step)
             if travel > 0:
                 _require_parts(space, other, known.travel > 0, step)
     known.room = room
@@ -140,15 +154,16 @@ def _look_at_bodies(space: Space, row: cython.int, step: float, farthest: float)
 @cython.cfunc
 @cython.exceptval(check=False)
 def _require_parts(
-    space: Space, row: cython.int, other_moves: cython.bint, step: float
+    space: Space, row: cython.int, is_curved: cython.bint, step: float
 ) -> cython.void:
     """Double a body's parts until testing it against one thing is accurate enough.
 
-    Against something at rest, the sweep is exact but for the chord and the turn at its end.
+    `is_curved` says that the thing moves, or that the body slides round it. Otherwise the sweep is
+    exact but for the chord and the turn at its end.
     """
     body, travel = cython.address(space.rows[row]), space.around[row].travel
     error = travel
-    if not other_moves:
+    if not is_curved:
         lever = travel / 8 + (0.0 if body.shape.radius > 0 else body.shape.reach)
         error = 0.0 if body.max_curvature > 0 else min(travel, fabs(body.wz) * step * lever)
     space.parts[row] = max(1, space.parts[row])

@@ -17,6 +17,7 @@ from cython.cimports.rm_sim.engine.records import Body, CShape, ShapePointer
 from cython.cimports.rm_sim.engine.space import Space
 
 TOLERANCE = cython.declare(cython.double, 0.002)  # metres, by which a least gap may be too large
+MOST_PROBES = cython.declare(cython.double, 256)  # of a bent path, since each walks its bends
 # The columns of `Space.bends`.
 SHARE = cython.declare(cython.int, 0)
 X = cython.declare(cython.int, 1)
@@ -97,9 +98,13 @@ def closest_along(
     `own` moves towards the other at more than that speed.
     """
     rate = travel_of(space, own.row) + travel_of(space, other.row) if step > 0 else 0.0
-    search: Search = Search(own, other, rate, least_approach, step, Closest(limit, 1))
+    is_bent = space.around[own.row].first_bend or (
+        other.row >= 0 and space.around[other.row].first_bend
+    )
+    finest = max(TOLERANCE, rate / MOST_PROBES) if is_bent else TOLERANCE
+    search: Search = Search(own, other, rate, finest, least_approach, step, Closest(limit, 1))
     last = _probe(space, cython.address(search), 1)
-    if last - rate < search.closest.distance - TOLERANCE and rate > 0:
+    if max(0.0, last - rate) < search.closest.distance - TOLERANCE and rate > 0:
         first = _probe(space, cython.address(search), 0)
         _bisect(space, cython.address(search), Closest(first, 0), Closest(last, 1))
     return search.closest
@@ -111,8 +116,8 @@ def _bisect(
     space: Space, search: cython.pointer[Search], first: Closest, last: Closest
 ) -> cython.void:
     change = search.rate * (last.share - first.share)
-    at_least = (first.distance + last.distance - change) / 2
-    if at_least < search.closest.distance - TOLERANCE and change > TOLERANCE:
+    at_least = max(0.0, (first.distance + last.distance - change) / 2)
+    if at_least < search.closest.distance - TOLERANCE and change > search.finest:
         share = (first.share + last.share) / 2
         middle: Closest = Closest(_probe(space, search, share), share)
         _bisect(space, search, middle, last)

@@ -1,9 +1,10 @@
 """Shapes and bodies as rows of arrays."""
 
 import math
+from collections import OrderedDict
 from collections.abc import Iterable, Sequence
-from functools import cache
 from typing import Any, NamedTuple
+from weakref import WeakValueDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +16,7 @@ Point = tuple[float, float]
 Pose = tuple[float, float, float]
 
 
-_corners_at: dict[int, tuple[Point, ...]] = {}  # of each polygon, by the address of its sides
+RECENT_POLYGONS = 1000  # the number whose sides are kept even if no array or space holds them
 
 
 def record_type(names: str, **others: np.dtype[np.void]) -> np.dtype[np.void]:
@@ -152,11 +153,19 @@ class Packed(np.ndarray[Any, Any]):
     """An array of shapes or bodies. It holds the addresses of polygons, which a pickle cannot."""
 
     __array_priority__ = 1  # so that np.concatenate keeps the class
+    polygons: Sequence["Sides"] = ()
+
+    def __array_finalize__(self, source: object) -> None:
+        self.polygons = getattr(source, "polygons", ())
+
+    def __array_function__(self, function: Any, *arguments: Any) -> Any:  # type: ignore[override]
+        result = super().__array_function__(function, *arguments)
+        return _holding(result) if function is np.concatenate and result.dtype.names else result
 
     def __reduce__(self) -> tuple[Any, ...]:
         plain = np.array(self, subok=False)
         addresses = _shapes_in(plain)["edges"].ravel().tolist() if plain.dtype.names else []
-        return _unpickle, (plain, {i: _corners_at[at] for i, at in enumerate(addresses) if at})
+        return _unpickle, (plain, {i: _known[at].corners for i, at in enumerate(addresses) if at})
 
 
 def _shapes_in(records: Records) -> Records:
@@ -166,7 +175,13 @@ def _shapes_in(records: Records) -> Records:
 def _unpickle(records: Records, polygons: dict[int, tuple[Point, ...]]) -> Records:
     for index, corners in polygons.items():
         _shapes_in(records)["edges"].flat[index] = edges_of(corners)[0]
-    return records.view(Packed)
+    return _holding(records)
+
+
+def _holding(records: Records) -> Records:
+    packed = records.view(Packed)
+    packed.polygons = polygons_in(records)
+    return packed
 
 
 def pack(shapes: Iterable[Shape] | NDArray[np.float64]) -> Records:
@@ -185,23 +200,47 @@ def pack(shapes: Iterable[Shape] | NDArray[np.float64]) -> Records:
         if shape.corners:
             row = packed[index]
             row["reach"], (row["edges"], row["edge_count"]) = shape.reach, edges_of(shape.corners)
-    return packed.view(Packed)
+    return _holding(packed)
+
+
+class Sides:
+    """The sides of a polygon. Shapes point into them, so what keeps a shape must keep these too."""
+
+    def __init__(self, corners: tuple[Point, ...]) -> None:
+        clockwise = corners if signed_area(corners) < 0 else corners[::-1]
+        self.corners = corners
+        self.edges = pack(
+            Shape((x + u) / 2, (y + v) / 2, math.atan2(v - y, u - x), math.hypot(u - x, v - y))
+            for (x, y), (u, v) in sides(clockwise)
+        )
+        self.address: int = self.edges.ctypes.data
+
+
+_known: WeakValueDictionary[object, Sides] = WeakValueDictionary()  # by corners, and by address
+_recent: OrderedDict[tuple[Point, ...], Sides] = OrderedDict()
 
 
 def edges_of(corners: tuple[Point, ...]) -> tuple[int, int]:
     """Return the address and the number of a polygon's sides. They are valid in this process."""
-    return (_packed_edges(corners).ctypes.data, len(corners)) if corners else (0, 0)
+    if not corners:
+        return 0, 0
+    if (found := _recent.get(corners)) is None:
+        found = _recent[corners] = _known.get(corners) or Sides(corners)
+        _known[corners] = _known[found.address] = found
+    _recent.move_to_end(corners)
+    return found.address, len(corners)
 
 
-@cache  # shapes point into these arrays, so they must never be freed
-def _packed_edges(corners: tuple[Point, ...]) -> Records:
-    clockwise = corners if signed_area(corners) < 0 else corners[::-1]
-    edges = pack(
-        Shape((x + u) / 2, (y + v) / 2, math.atan2(v - y, u - x), math.hypot(u - x, v - y))
-        for (x, y), (u, v) in sides(clockwise)
-    )
-    _corners_at[edges.ctypes.data] = corners
-    return edges
+def polygons_in(records: Records) -> list[Sides]:
+    """List the sides that an array of shapes or bodies points into."""
+    addresses = _shapes_in(records)["edges"] if records.dtype.names else np.zeros(0)
+    return [_known[address] for address in set(addresses[addresses != 0].tolist())]
+
+
+def forget_old_polygons() -> None:
+    """Free the sides that nothing holds, apart from those that were used last."""
+    while len(_recent) > RECENT_POLYGONS:
+        _recent.popitem(last=False)
 
 
 class Nearby(NamedTuple):

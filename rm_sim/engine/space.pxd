@@ -29,7 +29,7 @@ cdef class Space:
     cdef readonly object bodies
     cdef readonly dict touches
     cdef readonly int watched
-    cdef object area, storage
+    cdef object area, storage, polygons
     cdef Shapes fixed
     cdef Bodies rows
     cdef int count, capacity

@@ -28,6 +28,8 @@ from rm_sim.engine.records import (
     Records,
     Shape,
     Touch,
+    forget_old_polygons,
+    polygons_in,
     record_type,
 )
 
@@ -76,6 +78,7 @@ class Space:
         if self.count == self.capacity:
             self._adopt(self.bodies[:])  # Cython 3.0 would only borrow what `_adopt` replaces
         self.storage[self.count] = chassis.record(*pose)
+        self._hold_polygon(self.count)
         self._enter(self.count)
         self.count += 1
         self.bodies = self.storage[: self.count]
@@ -97,6 +100,7 @@ class Space:
         body = self._body(row)
         before: Body = body[0]
         self.storage[row] = chassis.record(*pose)
+        self._hold_polygon(row)
         self.command(row, before.command_vx, before.command_vy, before.command_wz)
         body.held, body.watched = before.held, before.watched
         self.refile(row, 1)
@@ -148,6 +152,15 @@ class Space:
                 number = -1 - (self.near[index] - cython.address(self.fixed[0]))
                 nearby.append(Nearby(number, away.distance, (away.x, away.y)))
         return sorted(nearby)
+
+    def path(self, row: cython.int) -> list[tuple[float, Pose]]:
+        """List the bends in a body's last move, each with the share of the step that had passed."""
+        found, bends = [], self.bends
+        bend = cython.cast(cython.int, self.around[row].first_bend)
+        while bend:
+            found.append((bends[bend, 0], (bends[bend, 1], bends[bend, 2], bends[bend, 3])))
+            bend = cython.cast(cython.int, bends[bend, 4])
+        return found
 
     def motions(self, rows: list[int]) -> bytes:
         """Return the yaw, vx, vy and wz of some bodies as doubles, without the cost of an array."""
@@ -275,6 +288,8 @@ class Space:
         self.storage = np.zeros(self.capacity, BODY)
         self.storage[: self.count] = bodies
         self.rows, self.bodies = self.storage, self.storage[: self.count]
+        self.polygons = polygons_in(self.bodies)
+        forget_old_polygons()
         self.parts, self.divided = np.zeros((2, self.capacity), np.intc)
         self.around = np.zeros(self.capacity, SURROUNDINGS)
         self.nearest = np.zeros(self.capacity, NEAREST_FIXED)
@@ -287,6 +302,13 @@ class Space:
         self.body_grid, self.widest = PointGrid(self.area, self.capacity, 1.0), 0.0
         for row in range(self.count):
             self._enter(row)
+
+    def _hold_polygon(self, row: cython.int) -> None:
+        if self.rows[row].shape.edge_count:
+            self.polygons += polygons_in(self.storage[row : row + 1])
+            if len(self.polygons) > self.capacity:  # some are those of deleted bodies
+                self.polygons = polygons_in(self.storage[: max(self.count, row + 1)])
+                forget_old_polygons()
 
     def _enter(self, row: cython.int) -> cython.void:
         body, self.has_new_body = cython.address(self.rows[row]), True

@@ -1,8 +1,12 @@
+import gc
 import math
+import pickle
 
 import numpy as np
+import pytest
 
 import rm_sim
+from rm_sim.engine import records
 from rm_sim.engine.geometry import gap_between
 from rm_sim.engine.records import Area, Chassis, Shape, pack
 from rm_sim.engine.space import Space
@@ -53,3 +57,27 @@ def test_the_least_gap_to_obstacles_agrees_with_brute_force_across_deletes():
     }
     for name, gap in least.items():  # between two samples, 4 cm apart, it may come a little nearer
         assert gap - 1e-3 <= found[name] <= gap + 2e-4
+
+
+def test_a_polygon_is_freed_once_nothing_uses_it_and_not_before(monkeypatch):
+    monkeypatch.setattr(records, "RECENT_POLYGONS", 0)
+
+    def triangle(size):
+        return [[size, 0], [-size, size], [-size, -size]]
+
+    def scene(size):
+        robot = {"name": "r", "pose": [0, 0, 0], "footprint": triangle(size)}
+        return rm_sim.load(
+            {"robots": [robot], "obstacles": [{"polygon": triangle(2 * size), "at": [3, 0]}]}
+        )
+
+    kept = pickle.loads(pickle.dumps(scene(0.3)))
+    for number in range(30):
+        other = scene(0.31 + number / 100)
+        for spawn in range(20):
+            other.delete(other.spawn("robot", pose=[0, 5, 0], footprint=triangle(0.1 + spawn / 99)))
+    gc.collect()
+    assert sum(isinstance(each, records.Sides) for each in gc.get_objects()) < 100
+    kept.command("r", vx=1)
+    kept.step(60)
+    assert kept.pose("r")[0] == pytest.approx(3 - 0.6 - 0.3, abs=0.01)

@@ -79,7 +79,7 @@ def test_an_actor_that_dies_before_its_first_answer_is_reported(start):
     run = start(*UP[:-1], scenario, "--processes", "separate", "--duration", 1, "--speed", "max")
     wait_until(lambda: any("__node:=vehicle_1" in c.cmdline() for c in run.process.children()))
     run.child("__node:=vehicle_1").kill()
-    run.finish()
+    run.finish(status=1)
     assert "the process of vehicle_1 was killed by SIGKILL" in run.errors
     assert "DISTURBED" in run.output
     assert "vehicle_1 stopped answering at 0.00 s" in run.output
