@@ -14,6 +14,7 @@ cdef struct Closest:
 cdef struct Search:
     Party own, other
     double rate  # the most by which the gap can change over the whole step
+    double finest  # a part of the step in which it changes by less is not divided
     double least_approach  # a moment counts only if `own` approaches faster than this
     double step
     Closest closest

@@ -158,7 +158,7 @@ class Packed(np.ndarray[Any, Any]):
     def __array_finalize__(self, source: object) -> None:
         self.polygons = getattr(source, "polygons", ())
 
-    def __array_function__(self, function: Any, *arguments: Any) -> Any:  # type: ignore[override]
+    def __array_function__(self, function: Any, *arguments: Any) -> Any:
         result = super().__array_function__(function, *arguments)
         return _holding(result) if function is np.concatenate and result.dtype.names else result
 
