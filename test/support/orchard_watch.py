@@ -61,6 +61,11 @@ def problems(seed, rows, minutes):
         if each["robot_on_person_collision"]
     ]
     found += [
+        f"{name} hit {each['obstacle_collisions']} obstacles"
+        for name, each in summary["safety"].items()
+        if each["obstacle_collisions"]
+    ]
+    found += [
         f"{' touched '.join(event.names)} at {event.time:.2f} s"
         for event in sim.world.events
         if event.kind == "contact" and any(n.startswith(("worker", "tractor")) for n in event.names)

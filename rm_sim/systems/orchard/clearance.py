@@ -11,6 +11,7 @@ from cython.cimports.libc.math import INFINITY, M_PI, ceil, cos, fabs, sin, sqrt
 from cython.cimports.rm_sim.engine.geometry import gap, shape_of
 from cython.cimports.rm_sim.engine.planning import Planner
 from cython.cimports.rm_sim.engine.records import CShape, Floats, ShapePointer
+from cython.cimports.rm_sim.engine.space import Space
 
 from rm_sim.core.messages import LaserScan, Neighbour
 from rm_sim.core.protocol import Twist
@@ -22,6 +23,7 @@ STANDING_SPEED = 0.1  # m/s or rad/s; a wedged body trembles below this
 ROBOT_LOOKAHEAD = cython.declare(cython.double, 0.5)  # s
 STOPPING_GAP = cython.declare(cython.double, 0.35)  # m, ahead of a person or from a robot
 LASER_MARGIN = cython.declare(cython.double, 0.2)  # m, from a laser return on any side
+FIXED_MARGIN = cython.declare(cython.double, 0.04)  # m, from a harvest robot to a tree or rock
 MEMORY = cython.declare(cython.double, 20)  # s, for a return that has left the field of view
 MAX_POINTS = cython.declare(cython.int, 256)
 
@@ -72,6 +74,33 @@ def blocker(
         if _closes_in(own, vx * ROBOT_LOOKAHEAD, 0, cython.address(other), margin):
             return body
     return None
+
+
+def scrapes(space: Space, outline: Shape, pose: Pose, distance: float, turn: float) -> bool:
+    """Return whether a move along an arc brings a robot nearer and too near to a fixed shape."""
+    start = shape_of(outline)
+    yaw: float = pose[2]
+    start.x, start.y, start.cos, start.sin = pose[0], pose[1], cos(yaw), sin(yaw)
+    # No corner moves farther than the margin between two checks.
+    sweep = fabs(distance) + fabs(turn) * start.reach
+    pieces = cython.cast(cython.int, ceil(sweep / FIXED_MARGIN))
+    reach = start.reach + fabs(distance) + FIXED_MARGIN
+    index: cython.int
+    piece: cython.int
+    for index in range(space.gather(start.x, start.y, reach, -1, False)):
+        own: CShape = start
+        before = gap(cython.address(own), space.near[index]).distance
+        if before > sweep + FIXED_MARGIN:
+            continue
+        for piece in range(pieces):
+            midway, end = yaw + turn * (piece + 0.5) / pieces, yaw + turn * (piece + 1.0) / pieces
+            own.x += cos(midway) * distance / pieces
+            own.y += sin(midway) * distance / pieces
+            own.cos, own.sin = cos(end), sin(end)
+            after = gap(cython.address(own), space.near[index]).distance
+            if after < min(FIXED_MARGIN, before - 1e-9):
+                return True
+    return False
 
 
 class Surroundings:

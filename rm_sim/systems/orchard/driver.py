@@ -8,6 +8,7 @@ from typing import Any
 
 import cython
 import numpy as np
+from cython.cimports.rm_sim.engine.planning import Planner
 from cython.cimports.rm_sim.systems.orchard.member import Member, Senses
 from cython.cimports.rm_sim.systems.orchard.steering import Steering
 from cython.cimports.rm_sim.systems.orchard.tracking import Progress, fullness
@@ -20,6 +21,7 @@ from rm_sim.engine.records import Point, Pose
 from rm_sim.systems.orchard import clearance
 from rm_sim.systems.orchard.clearance import OTHER_MARGIN, PERSON_MARGIN, STANDING_SPEED
 from rm_sim.systems.orchard.context import Context, RobotObservation
+from rm_sim.systems.orchard.dodging import dodge
 from rm_sim.systems.orchard.messages import POSITIONS, RobotPosition, load
 from rm_sim.systems.orchard.routes import Routes
 
@@ -33,7 +35,11 @@ _MANOEUVRES: list[Twist] = [(vx, 0.0, wz) for vx in (-1.0, -0.7, 1.0) for wz in 
 @cython.final
 @cython.cclass
 class Driver:
-    """Waits for moving bodies, drives around standing ones, and backs off when neither helps."""
+    """Waits for moving bodies, drives around standing ones, and backs off when neither helps.
+
+    A path is planned for a disc that is narrower than the robot's corners, so each move is also
+    checked against the fixed shapes themselves.
+    """
 
     stops = cython.declare(list, visibility="readonly")
     steering: Steering
@@ -46,6 +52,9 @@ class Driver:
     _retry_at: float
     _manoeuvre: Any
     _manoeuvre_until: float
+    _dodge: list[Twist]
+    _outline: Any
+    _safe_room: float
 
     def __init__(self, steering: Steering, random: np.random.Generator) -> None:
         self.steering, self.random = steering, random
@@ -57,16 +66,20 @@ class Driver:
         self._headway = Progress(6.0)
         self._retry_at = 0.0
         self._manoeuvre, self._manoeuvre_until = STOP, 0.0
+        self._dodge, self._outline = [], steering.chassis.at(0, 0, 0)
+        # With this much room on the planner's grid, no move reaches a fixed shape.
+        stride = steering.max_speed * steering.step
+        self._safe_room = steering.reach + stride + steering.planner.resolution + 0.05
 
     def go(self, stops: Iterable[Point]) -> None:
         """Replace the list of stops."""
-        self.stops, self._path = list(stops), []
+        self.stops, self._path, self._dodge = list(stops), [], []
 
     @cython.cfunc
     def drive(self, senses: Senses) -> object:
         """Return this tick's command."""
         pose, now = senses.pose, senses.time
-        twist = self._manoeuvre if now < self._manoeuvre_until else self._onward(pose)
+        twist = self._next_twist(pose, now)
         if not self.stops:
             self._progress.restart(pose, now)
             self._headway.restart(pose, now)
@@ -87,7 +100,32 @@ class Driver:
             if not has_way and stalled > PATIENCE_WITH_MOVERS:
                 self._back_off(pose, around, now)
             return STOP
-        return STOP if blocker else twist
+        if blocker:
+            self._dodge = []
+            return STOP
+        return twist
+
+    @cython.cfunc
+    def _next_twist(self, pose: Any, now: float) -> object:
+        """Go on with a dodge, a manoeuvre or the path. Begin a dodge if that would scrape."""
+        if self._dodge:
+            twist = self._dodge.pop(0)
+        else:
+            twist = self._manoeuvre if now < self._manoeuvre_until else self._onward(pose)
+        if not self._scrapes(pose, twist):
+            return twist
+        self._manoeuvre_until = 0.0
+        if self.stops:
+            self._dodge = dodge(self.steering, pose, (self._path or self.stops)[0], self.random)
+        return STOP
+
+    @cython.cfunc
+    def _scrapes(self, pose: Any, twist: Any) -> cython.bint:
+        steering, step = self.steering, self.steering.step
+        if cython.cast(Planner, steering.planner).room_at(pose[0], pose[1]) > self._safe_room:
+            return False
+        distance, turn = twist[0] * step, twist[2] * step
+        return clearance.scrapes(steering.space, self._outline, pose, distance, turn)
 
     @cython.cfunc
     def _onward(self, pose: Any) -> object:
@@ -122,10 +160,11 @@ class Driver:
 
     def _back_off(self, pose: Pose, around: Sequence[Neighbour], now: float) -> None:
         free = [each for each in _MANOEUVRES if self._blocker(pose, each, around) is None]
+        free = [each for each in free if not self._scrapes(pose, each)]
         if free:
             self._manoeuvre = free[self.random.integers(len(free))]
             self._manoeuvre_until = self._retry_at = now + self.random.uniform(1, 3)
-            self._path = []
+            self._path, self._dodge = [], []
 
 
 @cython.cclass

@@ -19,9 +19,9 @@ TRACTOR = Chassis(3.5, 2.5, max_speed=2.0, max_turn_rate=1.5)
 ROBOT = Chassis(2.35, 2.5, max_speed=2.0, max_turn_rate=1.5)
 DOG = Chassis(1.5, 0.5, max_speed=3.0, max_turn_rate=4.0)
 
-_HALF_ROW = 1 + TRUNK_RADIUS
+HALF_ROW = 1 + TRUNK_RADIUS
 _HALF_PASSAGE = 1.9  # kept free of rocks, either side of a lane's middle
-MAX_ROWS = max(n for n in range(1, ROW_SPAN) if ROW_SPAN // n - 2 * _HALF_ROW > ROBOT.width)
+MAX_ROWS = max(n for n in range(1, ROW_SPAN) if ROW_SPAN // n - 2 * HALF_ROW > ROBOT.width)
 
 
 class Layout:
@@ -42,6 +42,9 @@ class Layout:
         # Where robots drive. Each track leads north, on the west side of its row.
         self.tracks = [row - min(self.spacing / 2, 3.5) for row in self.rows]
         self.south_road, self.north_road, self.east_road = y - 26, y + 47.75, x + 47.5
+        # Where visitors and dogs start, and where workers do, south of the rows.
+        self.open_ground = Area.around(x, y, ROW_SPAN, ROW_SPAN)._replace(bottom=self.south_road)
+        self.yard = self.open_ground._replace(bottom=self.south_exit - 4, top=self.visitors_way + 1)
 
     def trees(self) -> list[Point]:
         """List the trunks: row by row, from the south, the western of each pair first."""

@@ -9,7 +9,7 @@ import math
 
 from rm_sim.engine.poses import compose
 from rm_sim.engine.records import Point, Pose
-from rm_sim.systems.orchard.layout import Layout
+from rm_sim.systems.orchard.layout import HALF_ROW, Layout
 from rm_sim.systems.orchard.steering import Steering
 
 STOP_SPACING = 4
@@ -106,4 +106,7 @@ class Routes:
         south, room = self.layout.south - STOP_SPACING, self.steering.planner.room_at
         ys = [south + STOP_SPACING * n for n in range(15)]
         ys = [y for y in ys if min(start, end) < y < max(start, end)][:: 1 if start < end else -1]
-        return [(x, y) for y in ys if room(x, y) > self.steering.least + 0.25]
+        # A robot turns at a stop. Only in the narrowest lanes does it drive straight through.
+        lane = self.layout.spacing / 2 - HALF_ROW
+        needed = max(self.steering.least + 0.25, min(self.steering.reach + 0.3, lane - 0.15))
+        return [(x, y) for y in ys if room(x, y) > needed]

@@ -3,7 +3,7 @@ cimport cython
 
 @cython.final
 cdef class Steering:
-    cdef readonly object chassis, planner
+    cdef readonly object chassis, planner, space
     cdef readonly double step, reach, least, max_speed, max_turn_rate
 
     cpdef double turn_to(self, object pose, double yaw) except? -1

@@ -12,15 +12,19 @@ from cython.cimports.rm_sim.engine.planning import Planner
 
 from rm_sim.core.protocol import Twist
 from rm_sim.engine.records import Chassis, Point, Pose, Shape
+from rm_sim.engine.space import Space
 
 ROUGHLY_AHEAD = cython.declare(cython.double, 0.3)  # radians; past this a body turns on the spot
 
 
 class Steering:
-    """Turns goals and paths into velocities for one kind of body."""
+    """Turns goals and paths into velocities for one kind of body.
 
-    def __init__(self, planner: Planner, chassis: Chassis, step: float) -> None:
-        self.planner, self.chassis, self.step = planner, chassis, step
+    `planner` and `space` both hold the world's fixed shapes, as a grid and exactly.
+    """
+
+    def __init__(self, planner: Planner, space: Space, chassis: Chassis, step: float) -> None:
+        self.planner, self.space, self.chassis, self.step = planner, space, chassis, step
         self.reach, self.least = chassis.at(0, 0, 0).reach, chassis.width / 2 + 0.15
         self.max_speed, self.max_turn_rate = chassis.max_speed, chassis.max_turn_rate
 

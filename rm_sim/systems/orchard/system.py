@@ -21,6 +21,7 @@ from rm_sim.systems.orchard import layout, messages
 from rm_sim.systems.orchard.actor import MemberActor
 from rm_sim.systems.orchard.beacon import Announcer, PositionReporter
 from rm_sim.systems.orchard.context import Context
+from rm_sim.systems.orchard.crowding import refuse_crowding
 from rm_sim.systems.orchard.dispatcher import Dispatcher
 from rm_sim.systems.orchard.dog import Dog
 from rm_sim.systems.orchard.harvest import Harvest, count_shared_lanes
@@ -123,6 +124,7 @@ class OrchardSystem(System[OrchardSettings, OrchardState]):
                 f"the drop-off has room for {MAX_ROBOTS} pickers and carriers in all. Use fewer",
             )
         self.layout = Layout(settings.rows, settings.origin)
+        refuse_crowding(scenario, settings, self.layout)
         self.area = self.layout.area.grown(0.5)
         self.walls = self.layout.area.walls(0.5)
         self.trunks = [Shape(x, y, radius=layout.TRUNK_RADIUS) for x, y in self.layout.trees()]
@@ -138,9 +140,8 @@ class OrchardSystem(System[OrchardSettings, OrchardState]):
         if spec.owner:
             return PositionReporter(spec.owner, settings, self.layout)
         kind, random = KINDS[spec.kind], self.scenario.random(spec.name)
-        steering = Steering(
-            static.planner(self.layout.area, 0.25, 3.0), kind.chassis, self.scenario.step
-        )
+        planner = static.planner(self.layout.area, 0.25, 3.0)
+        steering = Steering(planner, static.space, kind.chassis, self.scenario.step)
         context = Context(spec.name, settings, self.layout, steering, random)
         return MemberActor(kind.behaviour(context))
 
@@ -159,6 +160,7 @@ class OrchardSystem(System[OrchardSettings, OrchardState]):
         robots = 0
         for kind_name, kind in KINDS.items():
             is_robot = kind_name in messages.POSITIONS
+            anywhere = self.layout.yard if kind_name in WORKERS else self.layout.open_ground
             for _ in range(self.settings.count(kind_name)):
                 name, robots = world.fresh_name(kind_name), robots + is_robot
                 settings = MemberSettings(
@@ -167,9 +169,7 @@ class OrchardSystem(System[OrchardSettings, OrchardState]):
                 yield Body(
                     ActorSpec(name, kind_name, settings),
                     kind.chassis,
-                    (*self.layout.parking_place(robots - 1), math.pi / 2)
-                    if is_robot
-                    else self._start(kind_name),
+                    (*self.layout.parking_place(robots - 1), math.pi / 2) if is_robot else anywhere,
                     kind.color,
                     ("orchard", f"{kind_name}s"),
                     LASER,
@@ -271,12 +271,3 @@ class OrchardSystem(System[OrchardSettings, OrchardState]):
 
     def _time_sharing_lane(self, name: str) -> float:
         return self._shared_steps.get(name, 0) * self.scenario.step
-
-    def _start(self, kind: str) -> Area:
-        """Return where a body may start. Workers start south of the rows."""
-        area = Area.around(*self.layout.origin, 80, 80)
-        if kind in WORKERS:
-            return area._replace(
-                bottom=self.layout.south_exit - 4, top=self.layout.visitors_way + 1
-            )
-        return area._replace(bottom=self.layout.south_road)

@@ -8,7 +8,7 @@ from rm_sim.systems.orchard.actor import MemberActor
 from rm_sim.systems.orchard.dispatcher import Dispatcher
 from rm_sim.systems.orchard.messages import CARRIER_POSITION, PICKER_POSITION, RobotPosition
 from support.orchard_watch import problems
-from support.orchards import orchard, run_until
+from support.orchards import actor, orchard, run_until
 
 
 def fruit(sim, key):
@@ -77,6 +77,23 @@ def test_the_dispatcher_serves_pickers_in_the_order_that_they_filled():
 def test_a_robot_drives_round_a_fixed_thing():
     sim = orchard(pickers=1, obstacles=[{"box": [3, 3], "at": [28.5, 10]}])
     run_until(sim, lambda: sim.pose("picker_0")[1] > 30, 50)
+
+
+@pytest.mark.parametrize("yaw", [0, 0.5, 1.57, 3.14])
+def test_a_robot_with_no_room_to_turn_beside_a_rock_gets_away_without_touching_it(yaw):
+    side = 1.175 * abs(math.cos(yaw)) + 1.25 * abs(math.sin(yaw))  # its extent along x
+    sim = orchard(carriers=1, obstacles=[{"box": [1.5, 6], "at": [side + 0.1 + 0.75, -25]}])
+    sim.teleport("carrier_0", 0, -25, yaw)
+    sim.step()
+    actor(sim, "carrier_0").driver.go([(8, -25)])
+    run_until(sim, lambda: math.dist(sim.pose("carrier_0")[:2], (8, -25)) < 0.5, 30)
+    assert sim.summary()["safety"]["carrier_0"]["obstacle_collisions"] == 0
+
+
+def test_robots_pass_a_rock_on_their_track_again_and_again_without_touching_it():
+    sim = rm_sim.load("orchard", 2)
+    sim.step(5000)
+    assert [each["obstacle_collisions"] for each in sim.summary()["safety"].values()] == [0] * 5
 
 
 def test_a_robot_waits_for_a_moving_person_and_goes_round_one_who_stands():

@@ -59,3 +59,16 @@ def test_the_origin_moves_the_whole_orchard():
         assert np.subtract(there.pose(name), here.pose(name))[:2] == pytest.approx(
             (200, -100), abs=0.3
         )
+
+
+@pytest.mark.parametrize("key", ["dogs", "visitors", "workers", "tractors", "rocks"])
+def test_more_than_there_is_ground_for_are_refused_with_the_most_that_fit(key):
+    with pytest.raises(rm_sim.ScenarioError, match=rf"orchard\.{key}: .* 20,000 {key}\. Use at m"):
+        rm_sim.load({"orchard": {key: 20_000}})
+
+
+def test_the_number_that_a_refusal_names_can_be_placed_beside_the_others():
+    with pytest.raises(rm_sim.ScenarioError, match=r"orchard\.workers") as refusal:
+        orchard(tractors=20, workers=400)
+    most = int(str(refusal.value).split()[-1])
+    assert len(orchard(tractors=20, workers=most).names) == 20 + most > 200
