@@ -237,7 +237,8 @@ def _move(
     index: cython.int
     for index in range(stops.count if is_recorded else 0):
         share, stop = (part + stops.shares[index]) / parts, cython.address(stops.shapes[index])
-        _report(space, row, cython.address(before), stop, count, share)
+        moment = (part + 0.5) / parts if parts > 1 else 0.0
+        _report(space, row, cython.address(before), stop, count, share, moment)
         add_bend(space, row, share, stop)
     if is_recorded and (stops.count > 0 or parts > 1):
         add_bend(space, row, (part + 1.0) / parts, cython.address(body.shape))
@@ -256,10 +257,12 @@ def _report(
     shape: ShapePointer,
     count: cython.int,
     share: float,
+    moment: float,
 ) -> cython.int:
     """Add to `touches` whatever in `near` a body met when it stood at `shape`.
 
-    Each pair of shapes is reported once a step, when it first meets.
+    Each pair of shapes is reported once a step, when it first meets. A body whose step is divided
+    more finely stands where it is at `moment`, so that is when it was met.
     """
     own = cython.cast(cython.size_t, cython.address(space.rows[row]))
     index: cython.int
@@ -280,12 +283,13 @@ def _report(
                 met = cython.address(space.rows[other])
                 other_speed = speed_along(met, near, point, x, y)
                 twists = twists[0], (met.vx, met.vy, met.wz)
+            when = moment if other >= 0 and space.parts[other] > space.parts[row] else share
             offsets = _offset(shape, point), _offset(near, point)
             if other < 0:
                 other = -1 - (near - cython.address(space.fixed[0]))
             where, speeds = (point.x, point.y), (speed, other_speed)
             pose = shape.x, shape.y, atan2(shape.sin, shape.cos)
-            touch = Touch(row, other, share, where, (x, y), offsets, speeds, pose, twists)
+            touch = Touch(row, other, when, where, (x, y), offsets, speeds, pose, twists)
             space.touches[pair] = touch
     return 0
 

@@ -6,6 +6,7 @@ poses at the ends of steps bound what it can have done.
 Run many scenes by hand with `PYTHONPATH=test python3 -m support.paths 2000`.
 """
 
+import logging
 import math
 import sys
 from collections import Counter
@@ -129,6 +130,7 @@ def check_arc(robot, fixed, person, goal, metrics, time):
 
 
 def main(count, first=0):
+    logging.disable(logging.WARNING)  # of goals that lie inside obstacles
     results = Counter()
     for seed in range(first, first + count):
         try:

@@ -20,8 +20,8 @@ def test_lengths_distances_and_contacts_agree_with_shapely():
     pytest.importorskip("shapely")
     from support.paths import check_scene
 
-    met = [bool(check_scene(seed)) for seed in range(40)]
-    assert 5 < sum(met) < 35
+    met = [bool(check_scene(seed)) for seed in (*range(30), 11538)]
+    assert 5 < sum(met) < 26
 
 
 @pytest.mark.parametrize("step", STEPS)
