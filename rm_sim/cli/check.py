@@ -6,10 +6,11 @@ from collections import Counter
 import yaml
 
 from rm_sim.cli import options
+from rm_sim.core.free_poses import why_not_goal
 from rm_sim.core.loader import load_scenario
 from rm_sim.core.running_world import RunningWorld
 from rm_sim.core.under_test import why_unreachable
-from rm_sim.engine.occupancy import FREE, OCCUPIED, UNKNOWN
+from rm_sim.engine.occupancy import OCCUPIED, UNKNOWN
 from rm_sim.systems.arena.system import ArenaSystem
 
 
@@ -21,12 +22,15 @@ def run(arguments: argparse.Namespace) -> int:
     world = RunningWorld(load_scenario(arguments.scenario, dict(arguments.set)))
     scenario = world.static.scenario
     for body in world.rows:
-        if body.goal and (problem := why_unreachable(world, body)):
+        if body.goal is None or why_not_goal(world, *body.goal[:2]):  # loading has warned of that
+            continue
+        if problem := why_unreachable(world, body):
             scenario.warn((*body.path, "goal"), problem)
     data = {key: value for key, value in scenario.data.items() if value or key == "seed"}
     if (grid := scenario.map) is not None:
-        kinds = {"free": FREE, "occupied": OCCUPIED, "unknown": UNKNOWN}
-        counts = {name: int((grid.cells == value).sum()) for name, value in kinds.items()}
+        cells = grid.cells
+        kinds = {"free": grid.free, "occupied": cells == OCCUPIED, "unknown": cells == UNKNOWN}
+        counts = {name: int(chosen.sum()) for name, chosen in kinds.items()}
         data["world"] = data["world"] | {
             "map": {key: v for key, v in data["world"]["map"].items() if key != "cells"} | counts
         }

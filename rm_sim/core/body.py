@@ -1,9 +1,9 @@
 """The physical part of an actor, and the sensors that it carries."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +17,9 @@ from rm_sim.scenario.source import KeyPath
 
 ORIGIN: Pose = (0.0, 0.0, 0.0)
 
-shared_lidar = cache(Lidar)
+KEPT_LIDARS = 10_000  # bounds the caches, since `vary` can give each run a new lidar
+
+shared_lidar = lru_cache(KEPT_LIDARS)(Lidar)
 
 
 class Sensor(NamedTuple):
@@ -69,12 +71,12 @@ class Laser(NamedTuple):
         return LaserScan(ranges, *_single_precision(self))
 
 
-@cache
+@lru_cache(KEPT_LIDARS)
 def _directions(laser: Laser) -> NDArray[np.float64]:
     return np.array([(math.cos(angle), math.sin(angle)) for angle in laser.angles + laser.yaw])
 
 
-@cache
+@lru_cache(KEPT_LIDARS)
 def _single_precision(laser: Laser) -> list[float]:
     values = laser.lidar.first_angle, laser.lidar.spacing, laser.range, laser.min_range
     return np.array(values, np.float32).tolist()
@@ -140,7 +142,7 @@ class Body:
     is_person: bool = False
     is_robot: bool = False
     goal: Goal | None = None
-    spots: Sequence[Point] = ()
+    spots: Iterable[Point] = ()
     group: str = ""
     announce: bool = False
     controller: str = ""
@@ -153,6 +155,8 @@ class Body:
     # The rest is internal. Lidars are by name, and other mounts by the observation's field.
     lidars: Mapping[str, tuple[Laser, Mount]] = field(default_factory=dict)
     mounts: Mapping[str, Mount] = field(default_factory=dict)
+    destinations: Sequence[Point] = ()  # a random start is one from which these can be reached
+    start_yaw: float | None = None  # at a random start
     row: int = -1
     odom_origin: Pose = ORIGIN  # where the odom frame truly is in the map frame
     believed_origin: Pose = ORIGIN  # where it would be if the odometry had no error

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from rm_sim.core.placement import why_not_at
+from rm_sim.core.free_poses import why_not_at
 from rm_sim.core.protocol import STOP, Command
 from rm_sim.core.registry import installed_systems
 from rm_sim.core.running_world import RunningWorld

@@ -11,7 +11,7 @@ from rm_sim.core.body import Body
 from rm_sim.core.controller_actor import check_controller, find_controller
 from rm_sim.core.loader import LoadedScenario
 from rm_sim.core.observation import BodySpec
-from rm_sim.core.placement import starting_pose
+from rm_sim.core.placement import Placer
 from rm_sim.core.protocol import ActorOutput, ActorSpec, MessageId, Tick, new_record
 from rm_sim.core.sensors import BUMPER, body_sensors
 from rm_sim.core.stepping import command_bodies, packed_poses
@@ -22,7 +22,7 @@ from rm_sim.engine import movement
 from rm_sim.engine.records import Area, Records
 from rm_sim.engine.run_hash import RunHash
 from rm_sim.errors import ScenarioError
-from rm_sim.scenario.limits import MAX_BODIES
+from rm_sim.scenario.limits import MAX_BODIES, MAX_TOTAL_BEAMS
 from rm_sim.scenario.source import KeyPath
 
 RESERVED_NAMES = {"world", "visualizer", "sim", "window"}
@@ -97,6 +97,7 @@ class RunningWorld(World):
         self.running_hash = RunHash()
         self._removed: list[Body] = []
         self._has_new_bodies = False
+        self._beams = 0
         self.tick = self.tick._replace(number=0, time=0.0)
         self.actors_version += 1
         self._populate()
@@ -143,12 +144,16 @@ class RunningWorld(World):
             system.after_move(self)
         self._begin(tick.number + 1, tick.resets, delayed)
 
-    def add_body(self, body: Body, section: str) -> None:
+    def add_body(self, body: Body, section: str, placer: Placer | None = None) -> None:
         """Place a body of a system, and give it its sensors. See `finish_body_changes`."""
         if len(self.rows) >= MAX_BODIES:
             raise self.error(
                 body.path, f"this passes the limit of {MAX_BODIES:,} bodies. Use fewer"
             )
+        beams = self._beams + _beams_of(body)
+        if beams > MAX_TOTAL_BEAMS:
+            limit = f"the limit of {MAX_TOTAL_BEAMS:,} beams in all lidars together"
+            raise self.error(body.path, f"this passes {limit}. Use fewer beams, or fewer robots")
         self._check_name(body.name, body.path)
         if body.controller:
             self._prepare_controller(body)
@@ -156,7 +161,8 @@ class RunningWorld(World):
         for name in (sensor.topic.name for sensor in sensors if sensor.topic.name in self.sensors):
             problem = f"another body has the topic /{name}. Give {body.name} its own namespace"
             raise self.error(body.path, problem)
-        pose = starting_pose(self, body)
+        pose = (placer or Placer(self)).starting_pose(body)
+        body.spots, self._beams = (), beams  # the spots may be a generator, which cannot be copied
         body.spec = self.add_actor(body.spec, section)
         body.row = self.space.add(body.chassis, pose)
         body.odom_origin = body.believed_origin = pose
@@ -179,6 +185,7 @@ class RunningWorld(World):
             system.on_remove(self, body)
         del self.bodies[body.name]
         self._removed.append(body)
+        self._beams -= _beams_of(body)
         self.sampler.remove(body)
         for topic in body.topics:
             self.sensors.pop(topic, None)
@@ -228,10 +235,11 @@ class RunningWorld(World):
                 self._initial_names.add(part.name)
         # Bodies with a given pose go first, so that a random one never takes their place.
         parts.sort(key=lambda each: isinstance(each[0], Body) and isinstance(each[0].start, Area))
+        placer = Placer(self)
         for part, section in parts:
             if isinstance(part, Body):
                 part.path = part.path or (section,)
-                self.add_body(part, section)
+                self.add_body(part, section, placer)
             else:
                 self._check_name(part.name, (section,))
                 self.add_actor(part, section)
@@ -299,3 +307,7 @@ class RunningWorld(World):
                 raise self.error(path, f"the scenario has no such actor. {hint(name, self.specs)}")
             if name not in self.bodies and control.lockstep:
                 raise self.error(path, "this actor has no body to command. Set lockstep: false")
+
+
+def _beams_of(body: Body) -> int:
+    return sum(laser.beams for laser in body.lasers)

@@ -49,12 +49,19 @@ class StaticWorld:
         if self.scenario.map is None:
             return self.any_floor
         unexplored = pack(np.pad(self.scenario.map.unexplored_boxes(), ((0, 0), (0, 1))))
-        return Floor(np.concatenate([self.fixed, unexplored]), self.area)
+        return Floor(np.concatenate([self.fixed, unexplored]), self.area, has_outside=True)
 
     @cached_property
     def any_floor(self) -> Floor:
         """The same as `floor`, but with the unexplored cells of a map."""
-        return Floor(self.fixed, self.area)
+        return Floor(self.fixed, self.area, has_outside=not self.walls)
+
+    def share_floors(self, other: "StaticWorld") -> None:
+        """Take the floors that another world has worked out, if its geometry is the same."""
+        is_same = self.scenario.map is other.scenario.map and self.area == other.area
+        if is_same and self.fixed.tobytes() == other.fixed.tobytes():
+            built = vars(other).keys() & {"floor", "any_floor"}
+            vars(self).update({name: vars(other)[name] for name in built})
 
     def name_of(self, index: int) -> str:
         """Say in a user's words what one of the `fixed` shapes is."""

@@ -15,6 +15,7 @@ from rm_sim.engine.records import Pose
 FREE = 0
 OCCUPIED = 100
 UNKNOWN = -1
+LIKELY_OCCUPIED = 50  # a cell of less occupancy is floor
 MAX_CELLS = 80_000_000
 SPECK = 0.3  # metres; narrower patches of unknown cells are what SLAM leaves on open floor
 _UNEXPLORED = -2  # in packed cells only: free, but painted as unknown
@@ -57,10 +58,15 @@ class OccupancyMap:
         cos, sin = math.cos(yaw), math.sin(yaw)
         return x + along * cos - across * sin, y + along * sin + across * cos
 
+    @property
+    def free(self) -> NDArray[np.bool_]:
+        """Which cells are more likely free than occupied."""
+        return (self.cells >= FREE) & (self.cells < LIKELY_OCCUPIED)
+
     @cached_property
     def explored(self) -> NDArray[np.bool_]:
         """Which cells are known to be free floor."""
-        free: NDArray[np.bool_] = self.cells == FREE
+        free = self.free
         explored = free if self.unexplored is None else free & ~self.unexplored
         return explored if explored.any() else free  # the whole floor may be painted that grey
 

@@ -8,6 +8,7 @@ from pathlib import Path, PureWindowsPath
 import numpy as np
 from numpy.typing import NDArray
 
+from rm_sim.engine.floor import building_within
 from rm_sim.engine.occupancy import FREE, OCCUPIED, UNKNOWN, OccupancyMap
 from rm_sim.errors import ScenarioError
 from rm_sim.scenario.document import parse_yaml, scalar
@@ -38,7 +39,7 @@ class MapFile:
 
     def free_spot(self) -> tuple[float, float] | None:
         """Find a spot with plenty of clearance near the middle of the main explored area."""
-        for floor in (_largest_region(self.grid.explored), self.grid.cells == FREE):
+        for floor in (_main_region(self.grid.explored), self.grid.free):
             for clearance in _CLEARANCES:
                 reach = max(0, math.ceil(clearance / self.grid.resolution - 0.5))
                 clear = _erode(_erode(floor, reach).T, reach).T
@@ -49,11 +50,15 @@ class MapFile:
         return None
 
 
-def _largest_region(floor: NDArray[np.bool_]) -> NDArray[np.bool_]:
+def _main_region(floor: NDArray[np.bool_]) -> NDArray[np.bool_]:
     from scipy import ndimage  # slow to import
 
     labels = ndimage.label(floor)[0]
-    return np.asarray(labels == np.bincount(labels[floor], minlength=2)[1:].argmax() + 1)
+    sizes = np.bincount(labels[floor], minlength=2)
+    label = 1 + int(sizes[1:].argmax())
+    if all(label in side for side in (labels[0], labels[-1], labels[:, 0], labels[:, -1])):
+        label = building_within(label, sizes)
+    return np.asarray(labels == label)
 
 
 def _erode(floor: NDArray[np.bool_], reach: int) -> NDArray[np.bool_]:

@@ -191,7 +191,7 @@ def huge_map():
 def test_past_a_limit_is_refused_without_using_the_memory(attempt):
     rm_sim.load(write_map(rooms()))  # so that imports do not count
     tracemalloc.start()
-    with pytest.raises(rm_sim.ScenarioError, match=r"limit of|from 0 to 100,000"):
+    with pytest.raises(rm_sim.ScenarioError, match=r"limit of|from 0 to 100,000|no room for"):
         attempt()
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()

@@ -3,14 +3,14 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import lru_cache
 
 from rm_sim.core.body import Body
 from rm_sim.core.protocol import ActorSpec
 from rm_sim.core.static_world import StaticWorld, area_around
 from rm_sim.core.system import System
 from rm_sim.core.world import World, hint
-from rm_sim.engine.records import Chassis, Point
+from rm_sim.engine.records import Chassis, Point, Pose
 from rm_sim.scenario.model import Scenario
 from rm_sim.scenario.settings import merge
 from rm_sim.scenario.source import KeyPath
@@ -24,6 +24,7 @@ from rm_sim.systems.crowd.settings import (
 from rm_sim.systems.crowd.walker import Walker, awareness
 
 GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
+SPOTS_EACH, SPARE_SPOTS = 20, 5000  # the spare ones let a crowd spread along a corridor
 
 
 class CrowdSystem(System[CrowdSettings, None]):
@@ -58,10 +59,12 @@ class CrowdSystem(System[CrowdSettings, None]):
         groups: dict[str, list[Body]] = {}
         for entry, path in self._entries:
             settings = _checked(world, entry, path)
-            for _ in range(entry.count):
-                bodies.append(_make_body(world, settings, path))
-                if entry.group:
-                    groups.setdefault(entry.group, []).append(bodies[-1])
+            crowd = [_make_body(world, settings, path) for _ in range(entry.count)]
+            if entry.pose:
+                _gather(world, crowd[1:], entry.pose)
+            if entry.group and crowd:
+                groups.setdefault(entry.group, []).extend(crowd)
+            bodies += crowd
         for members in groups.values():
             _form_group(world, members, members)
         return bodies
@@ -121,10 +124,21 @@ def _make_body(world: World, settings: WalkerSettings, path: KeyPath) -> Body:
         awareness=awareness(settings),
         is_person=True,
         group=settings.group or "",
+        destinations=settings.waypoints,
     )
 
 
-@cache
+def _gather(world: World, people: Sequence[Body], pose: Pose) -> None:
+    """Start people around a pose, facing its way."""
+    if people:
+        # They share one spiral, so each goes on from where the one before found room.
+        spots = _spots_around(world, pose[:2], people[0].chassis.radius, len(people))
+        for body in people:
+            body.start, body.spots = world.static.area, spots
+            body.destinations, body.start_yaw = [pose[:2]], pose[2]
+
+
+@lru_cache(1024)
 def _chassis(radius: float) -> Chassis:
     return Chassis(radius=radius, max_speed=20.0, max_side_speed=20.0, max_turn_rate=20.0)
 
@@ -137,7 +151,6 @@ def _form_group(world: World, members: Sequence[Body], newcomers: Sequence[Body]
         raise world.error(last.path and (*last.path, "group"), problem)
     everyone = [body.spec.get_settings(WalkerSettings) for body in members]
     route = next((each for each in everyone if each.waypoints), everyone[0])
-    spots = list(_spots_around(world, members, everyone))
     for body in newcomers:
         settings = replace(
             body.spec.get_settings(WalkerSettings),
@@ -147,26 +160,20 @@ def _form_group(world: World, members: Sequence[Body], newcomers: Sequence[Body]
             leaves_floor=any(each.leaves_floor for each in everyone),
         )
         body.spec, body.awareness = replace(body.spec, settings=settings), awareness(settings)
-        body.spots = spots
+        if not settings.pose:
+            body.spots, body.destinations = _spots_beside(world, body, members), route.waypoints
 
 
-def _spots_around(
-    world: World, members: Sequence[Body], everyone: Sequence[WalkerSettings]
-) -> Iterator[Point]:
-    """List places on a spiral around the group's first member, or around a random place."""
-    static, first, radius = world.static, members[0], everyone[0].radius
-    planner = static.floor.planner
-    centre = (
-        world.pose(first) if first.row >= 0 else next((s.pose for s in everyone if s.pose), None)
-    )
-    if centre is not None:
-        x, y, _ = centre
-    elif len(cells := static.floor.main_cells(radius, static.area)):
-        drawn = static.scenario.random(f"group/{first.group}").choice(cells, 8)
-        x, y = max(map(planner.point_of, drawn), key=lambda place: planner.room_at(*place))
-    else:
-        return
-    for index in range(20 * len(members)):
+def _spots_beside(world: World, body: Body, members: Sequence[Body]) -> Iterator[Point]:
+    """List places around the first member of a group that has been placed by then, if one has."""
+    if placed := [each for each in members if each.row >= 0]:
+        yield from _spots_around(world, world.pose(placed[0])[:2], body.chassis.radius, MAX_GROUP)
+
+
+def _spots_around(world: World, centre: Point, radius: float, people: int) -> Iterator[Point]:
+    """List places on a spiral, leaving out those that a wall hides from its centre."""
+    (x, y), planner = centre, world.static.floor.planner
+    for index in range(SPOTS_EACH * people + SPARE_SPOTS):
         distance, angle = radius * math.sqrt(index), GOLDEN_ANGLE * index
         spot = x + distance * math.cos(angle), y + distance * math.sin(angle)
         if planner.is_clear(x, y, *spot, 0.5 * radius):

@@ -1,11 +1,12 @@
 """Turns a robot's settings into a body, and refuses a robot that could not be built."""
 
-import json
 import math
 
 from rm_sim.core.body import ORIGIN, Body, Goal, Laser, Mount
+from rm_sim.core.free_poses import why_not_goal
 from rm_sim.core.protocol import ActorSpec
 from rm_sim.core.world import World
+from rm_sim.engine.geometry import gap_between
 from rm_sim.engine.polygons import why_not_polygon
 from rm_sim.engine.records import Chassis, Point, Shape
 from rm_sim.errors import ScenarioError
@@ -13,9 +14,11 @@ from rm_sim.scenario.common import Control
 from rm_sim.scenario.limits import MAX_CORNERS
 from rm_sim.scenario.settings import merge
 from rm_sim.scenario.source import KeyPath
+from rm_sim.systems.robots.footprint import parse_footprint
 from rm_sim.systems.robots.settings import RobotSettings, SensorSettings
 
 MAX_REACH = 50.0
+MOUNT_SLACK = 0.001  # metres by which a lidar on the outline may lie outside it
 # The key in the settings, the field of the observation, the topic and the frame.
 SENSORS = (
     ("imu", "imu", "imu", "imu_link"),
@@ -43,16 +46,16 @@ class RobotBuilder:
         if robot.odom_frame in ("map", *self._frames) or robot.base_frame == "map":
             problem = "the map, odom and base frames need three different names. Rename one"
             raise self._error(("odom_frame",), problem)
-        if robot.goal and self.path and not world.static.is_inside(*robot.goal):
-            problem = "the goal is outside the world, so it cannot be reached. Move it inside"
-            world.static.scenario.warn((*self.path, "goal"), problem)
+        if robot.goal and self.path and (reason := why_not_goal(world, *robot.goal)):
+            world.static.scenario.warn((*self.path, "goal"), reason)
+        chassis = self._chassis()
         name = robot.name or world.fresh_name("robot")
         control = merge(Control, robot)
         if robot.controller:  # the world then waits for the controller's node instead
             control = Control(enable_stamped_cmd_vel=robot.enable_stamped_cmd_vel)
         return Body(
             ActorSpec(name, "robot", robot, external=not robot.controller, control=control),
-            self._chassis(),
+            chassis,
             robot.pose or world.static.area,
             robot.color,
             self.path,
@@ -66,7 +69,7 @@ class RobotBuilder:
             map_to_odom=robot.map_to_odom,
             command_timeout=robot.cmd_vel_timeout or 1e300,
             mounts=self._mounts(),
-            lidars=self._lidars(),
+            lidars=self._lidars(chassis),
         )
 
     def _chassis(self) -> Chassis:
@@ -88,11 +91,10 @@ class RobotBuilder:
     def _footprint(self) -> tuple[Point, ...]:
         corners, key = self.robot.footprint, ("footprint",)
         if isinstance(corners, str):
-            try:
-                corners = tuple((float(x), float(y)) for x, y in json.loads(corners or "[]"))
-            except (ValueError, TypeError, OverflowError, RecursionError):
+            corners = parse_footprint(corners)
+            if corners is None:
                 problem = "expected a list of corners, such as [[0.3, 0.2], [0.3, -0.2], [-0.3, 0]]"
-                raise self._error(key, problem) from None
+                raise self._error(key, problem)
         if not corners:  # in Nav2 too, an empty footprint leaves the radius in force
             return ()
         if self.robot.size:
@@ -119,7 +121,7 @@ class RobotBuilder:
                 raise self._error((key,), problem)
         return math.tan(robot.max_steering or 0.0) / (robot.wheelbase or 1.0)
 
-    def _lidars(self) -> dict[str, tuple[Laser, Mount]]:
+    def _lidars(self, chassis: Chassis) -> dict[str, tuple[Laser, Mount]]:
         listed = [(("lidars", index), each) for index, each in enumerate(self.robot.lidars or ())]
         lidars: dict[str, tuple[Laser, Mount]] = {}
         for key, lidar in [(("lidar",), self.robot.lidar), *listed]:
@@ -134,9 +136,21 @@ class RobotBuilder:
             topic = f"{name}/scan" if lidar.name and key[0] == "lidars" else "scan"
             frame = f"{name}_link" if lidar.name or lidar.pose else "base_link"
             mount = self._mount(key, lidar, topic, frame)
+            if lidar.pose and self.path:
+                self._warn_if_outside(key, chassis, *lidar.pose[:2])
             fan = lidar.beams, lidar.range, lidar.fov, lidar.noise
             lidars[name] = Laser(*fan, *mount.pose, lidar.min_range, mount.rate), mount
         return lidars
+
+    def _warn_if_outside(self, key: KeyPath, chassis: Chassis, x: float, y: float) -> None:
+        gap = gap_between(Shape(x, y, radius=MOUNT_SLACK), chassis.at(*ORIGIN))[0]
+        if gap > 0:
+            self.world.static.scenario.warn(
+                (*self.path, *key, "pose"),
+                f"the lidar is {gap + MOUNT_SLACK:.3g} m outside the robot's outline, so it can "
+                "pass through a wall and scan from behind it. Move it in, or give the robot its "
+                "true radius, size or footprint",
+            )
 
     def _mounts(self) -> dict[str, Mount]:
         mounts = {}
