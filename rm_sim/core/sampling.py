@@ -5,11 +5,14 @@ from typing import NamedTuple
 
 from rm_sim.core.body import Body
 from rm_sim.core.contacts import ContactTracker
+from rm_sim.core.inertia import Inertia, Motion
 from rm_sim.core.messages import Contact
-from rm_sim.core.protocol import Twist, last_sample
+from rm_sim.core.protocol import last_sample
 from rm_sim.engine.poses import compose, relative
 from rm_sim.engine.records import Pose
 from rm_sim.engine.space import Space
+
+NO_MOTION = Motion()
 
 
 class Moment:
@@ -40,14 +43,14 @@ class Sample(NamedTuple):
         moment: Every body on that tick.
         row: The body's row in that moment.
         origins: The true and the believed origin of its odometry.
-        velocity_before: Its velocity on the tick before.
+        motion: Its mean motion over the last period of its IMU, if it has one.
         contacts: What it has touched since the sample before.
     """
 
     moment: Moment | Present
     row: int
     origins: tuple[Pose, Pose]
-    velocity_before: Twist
+    motion: Motion
     contacts: tuple[Contact, ...]
 
     @property
@@ -70,12 +73,12 @@ class Sampler:
         self._samples: dict[float, dict[Body, Sample | None]] = {}  # by rate
         self._new: list[tuple[float, Body]] = []
         self._touched: dict[tuple[float, Body], tuple[Contact, ...]] = {}
-        self._velocities: dict[Body, Twist] = {}  # of the bodies that have an IMU
+        self._inertias: dict[Body, Inertia] = {}  # of the bodies that have an IMU
 
     @property
     def is_idle(self) -> bool:
         """Whether no body has a sensor that needs work in each step."""
-        return not (self._velocities or any(self._samples.values()))
+        return not (self._inertias or any(self._samples.values()))
 
     def add(self, body: Body) -> None:
         """Sample a new body from the next tick on."""
@@ -84,22 +87,28 @@ class Sampler:
             self._samples.setdefault(rate, {})[body] = None
             self._new.append((rate, body))
         if "imu" in body.mounts:
-            self._velocities[body] = (0.0, 0.0, 0.0)
+            self._inertias[body] = Inertia()
 
     def remove(self, body: Body) -> None:
         """Forget a body."""
         for rate, samples in self._samples.items():
             samples.pop(body, None)
             self._touched.pop((rate, body), None)
-        self._velocities.pop(body, None)
+        self._inertias.pop(body, None)
 
     def before_move(self) -> None:
         """Note the velocities from which accelerations follow."""
-        for body in self._velocities:
-            self._velocities[body] = self._space.state(body.row)[3:]
+        for body, inertia in self._inertias.items():
+            inertia.before = self._space.state(body.row)[3:]
 
     def begin_tick(self, number: int) -> None:
         """Take the samples that are due, and the first of each new body."""
+        for body, inertia in self._inertias.items():
+            inertia.add_step(self._space.state(body.row)[3:], self._step)
+            rate = body.mounts["imu"].rate
+            is_due = not rate or last_sample(number, rate, self._step) == number
+            if is_due or self._samples[rate][body] is None:
+                inertia.end_period()
         if not self._samples:
             return
         for body, contacts in self._contacts.touching.items():
@@ -124,5 +133,5 @@ class Sampler:
         return self._take(present, body, self._contacts.touching.get(body, ()))
 
     def _take(self, moment: Moment | Present, body: Body, contacts: tuple[Contact, ...]) -> Sample:
-        before = self._velocities.get(body, (0.0, 0.0, 0.0))
-        return Sample(moment, body.row, (body.odom_origin, body.believed_origin), before, contacts)
+        motion = self._inertias[body].mean if body in self._inertias else NO_MOTION
+        return Sample(moment, body.row, (body.odom_origin, body.believed_origin), motion, contacts)

@@ -31,17 +31,11 @@ def robot_sensors(world: World, body: Body) -> Iterator[Sensor]:
 
 
 def _imu(world: World, body: Body, imu: ImuSettings) -> Imu:
-    """The acceleration is the mean over the last step, and includes that of the lever arm."""
+    """The turn rate and the acceleration are means over the time since the reading before."""
     mount = body.mounts["imu"]
     sample, (x, y, turned) = world.sample(body, mount.rate), mount.pose
-    _, _, yaw, vx, vy, wz = sample.state
-    dvx, dvy, dwz = (
-        (now - before) / world.step
-        for now, before in zip((vx, vy, wz), sample.velocity_before, strict=True)
-    )
-    ahead = dvx - wz * vy - dwz * y - wz * wz * x
-    aside = dvy + wz * vx + dwz * x - wz * wz * y
-    ax, ay = _rotated((ahead, aside), -turned)
+    yaw, wz = sample.state[2], sample.motion.wz
+    ax, ay = _rotated(sample.motion.acceleration_at(x, y), -turned)
     given = imu.yaw_noise, imu.gyro_noise, imu.acceleration_noise
     of_yaw, of_gyro, of_force = (imu.noise if each is None else each for each in given)
     errors = _errors(world, body, "imu", sample, [of_yaw, *[of_gyro] * 3, *[of_force] * 3])
