@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 
+from rm_sim.core.body import Body
 from rm_sim.core.check import Deadline
 from rm_sim.core.truth import Truth
 from rm_sim.systems.light.meter import Meter
@@ -14,9 +15,9 @@ LABEL = "least distance to a light so far (m)"
 class ReachesLight(Deadline):
     """A vehicle must come to a light in time."""
 
-    def __init__(self, limit: float, start: float, name: str, meter: Meter) -> None:
+    def __init__(self, limit: float, start: float, body: Body, meter: Meter) -> None:
         super().__init__(KEY, limit, start)
-        self._name, self._meter = name, meter
+        self._body, self._meter = body, meter
 
     def done_at(self) -> float:
         return self._metric("time_to_light")
@@ -38,5 +39,5 @@ class ReachesLight(Deadline):
         return {LABEL: None}
 
     def _metric(self, key: str) -> float:
-        value = self._meter.metrics(self._name)[key]
+        value = self._meter.metrics(self._body)[key]
         return math.inf if value is None else float(value)

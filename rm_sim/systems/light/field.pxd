@@ -1,6 +1,6 @@
 cimport cython
 
-from rm_sim.engine.records cimport DoubleRows
+from rm_sim.engine.records cimport DoubleRows, Vector
 from rm_sim.engine.space cimport Space
 
 
@@ -12,10 +12,13 @@ cdef class LightField:
     cdef Space space
 
     cpdef double at(self, double x, double y) noexcept
-    cdef double nearest(self, double x, double y, double tint, int row) noexcept
+    cdef double nearest(
+        self, Vector start, Vector end, double first, double last, double tint, int row
+    ) noexcept
     cdef double reading(
         self, double x, double y, double facing_x, double facing_y, double tint, int row,
         bint is_target,
     ) noexcept
     cdef bint _counts(self, int light, double tint, int row, bint is_target) noexcept
     cdef double _coordinate(self, int light, int axis) noexcept
+    cdef Vector _place(self, int light, double share) noexcept

@@ -5,7 +5,7 @@
 import cython
 import numpy as np
 from cython.cimports.libc.math import INFINITY, sqrt
-from cython.cimports.rm_sim.engine.records import DoubleRows
+from cython.cimports.rm_sim.engine.records import DoubleRows, Vector
 from cython.cimports.rm_sim.engine.space import Space
 
 from rm_sim.engine.records import Area, Records
@@ -56,14 +56,25 @@ class LightField:
                 out[row, column] = self.at(left + column * resolution, bottom + row * resolution)
         return values
 
-    def nearest(self, x: float, y: float, tint: float, row: cython.int) -> float:
-        """Return the distance to the nearest light of a target's colour, or infinity."""
+    def nearest(
+        self, start: Vector, end: Vector, first: float, last: float, tint: float, row: cython.int
+    ) -> float:
+        """Return how close a line came to a light of a target's colour, or infinity.
+
+        The line was driven between the shares `first` and `last` of the last step.
+        """
         least: float = INFINITY
         index: cython.int
         for index in range(self.lights.shape[0]):
             if self._counts(index, tint, row, True):
-                dx, dy = self._coordinate(index, 0) - x, self._coordinate(index, 1) - y
-                least = min(least, dx * dx + dy * dy)
+                before, after = self._place(index, first), self._place(index, last)
+                x, y = end.x - after.x, end.y - after.y
+                back_x, back_y = start.x - before.x - x, start.y - before.y - y
+                closing = -(x * back_x + y * back_y)
+                if closing > 0:
+                    share = min(1.0, closing / (back_x * back_x + back_y * back_y))
+                    x, y = x + share * back_x, y + share * back_y
+                least = min(least, x * x + y * y)
         return sqrt(least)
 
     def reading(
@@ -109,3 +120,15 @@ class LightField:
         if row < 0:
             return self.lights[light, axis]
         return self.space.rows[row].shape.y if axis else self.space.rows[row].shape.x
+
+    def _place(self, light: cython.int, share: float) -> Vector:
+        """Return where a light was at a share of the last step, taking its way to be straight."""
+        x, y = self._coordinate(light, 0), self._coordinate(light, 1)
+        row = cython.cast(cython.int, self.lights[light, CARRIER])
+        if row < 0 or share == 1:
+            return Vector(x, y)
+        known = cython.address(self.space.around[row])
+        dx, dy = x - known.x, y - known.y
+        if dx * dx + dy * dy > 4 * known.travel * known.travel:  # its carrier has wrapped
+            return Vector(x, y)
+        return Vector(known.x + share * dx, known.y + share * dy)

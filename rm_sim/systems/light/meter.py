@@ -7,8 +7,8 @@ from collections.abc import Sequence
 
 import cython
 import numpy as np
-from cython.cimports.libc.math import remainder, sqrt
-from cython.cimports.rm_sim.engine.records import DoubleRows
+from cython.cimports.libc.math import INFINITY, cos, fabs, remainder, sin, sqrt
+from cython.cimports.rm_sim.engine.records import DoubleRows, Vector
 from cython.cimports.rm_sim.systems.light.field import LightField
 
 from rm_sim.core.body import Body
@@ -30,6 +30,7 @@ PATH = cython.declare(cython.int, 9)
 LAST_X = cython.declare(cython.int, 10)
 LAST_Y = cython.declare(cython.int, 11)
 
+TOLERANCE = cython.declare(cython.double, 0.002)  # metres, between an arc and the lines along it
 NEW_TALLY = [math.inf, math.inf, 0.0, 0.0, 0.0, 0.0, 0.0]
 
 
@@ -39,8 +40,8 @@ class Meter:
     """The tallies of the vehicles of one run. Those of deleted vehicles stay, for the summary."""
 
     _table: DoubleRows
-    _indices: dict[str, int]
-    _deleted: dict[str, list[float]]
+    _indices: dict[Body, int]
+    _deleted: dict[Body, list[float]]
 
     def __init__(self) -> None:
         self._table, self._indices, self._deleted = np.zeros((0, LAST_Y + 1)), {}, {}
@@ -51,22 +52,17 @@ class Meter:
     def __setstate__(self, state: tuple[object, ...]) -> None:
         self._table, self._indices, self._deleted = state  # type: ignore[assignment]
 
-    @property
-    def names(self) -> list[str]:
-        """The name of every vehicle that has been measured."""
-        return [*self._indices, *self._deleted]
-
     def follow(self, vehicles: Sequence[Body]) -> None:
         """Measure these vehicles from now on."""
-        tallies = {name: self._tally(name) for name in self.names}
-        rows = [_describe(body) + tallies.pop(body.name, NEW_TALLY) for body in vehicles]
+        tallies = {body: self._tally(body) for body in (*self._indices, *self._deleted)}
+        rows = [_describe(body) + tallies.pop(body, NEW_TALLY) for body in vehicles]
         self._table = np.array(rows, dtype=np.float64).reshape(-1, LAST_Y + 1)
-        self._indices = {body.name: index for index, body in enumerate(vehicles)}
+        self._indices = {body: index for index, body in enumerate(vehicles)}
         self._deleted = tallies
 
-    def metrics(self, name: str) -> Json:
+    def metrics(self, body: Body) -> Json:
         """Return a vehicle's metrics. One that has nothing to measure is None."""
-        reached_at, closest, light_sum, steps, path, _, _ = self._tally(name)
+        reached_at, closest, light_sum, steps, path, _, _ = self._tally(body)
         return {
             "time_to_light": round(reached_at, 9) if reached_at < math.inf else None,
             "minimum_distance_to_light": closest if closest < math.inf else None,
@@ -83,26 +79,33 @@ class Meter:
             table[index, LAST_X] = field.space.rows[row].shape.x
             table[index, LAST_Y] = field.space.rows[row].shape.y
             if table[index, STEPS] == 0:
-                _note_distance(field, table, index, time)
+                here: Vector = Vector(table[index, LAST_X], table[index, LAST_Y])
+                distance = field.nearest(here, here, 1, 1, table[index, COLOR], row)
+                _note_distance(table, index, distance, time)
 
-    def after_move(self, field: LightField, time: float) -> None:
+    def after_move(self, field: LightField, time: float, step: float) -> None:
         """Add the step that ended at `time` to the tallies."""
         table = self._table
         index: cython.int
         for index in range(table.shape[0]):
             row = cython.cast(cython.int, table[index, ROW])
-            x, y = field.space.rows[row].shape.x, field.space.rows[row].shape.y
+            body = cython.address(field.space.rows[row])
+            x, y = body.shape.x, body.shape.y
             dx = remainder(x - table[index, LAST_X], table[index, WRAP_WIDTH])
             dy = remainder(y - table[index, LAST_Y], table[index, WRAP_HEIGHT])
-            table[index, PATH] += sqrt(dx * dx + dy * dy)
+            length = sqrt(body.vx * body.vx + body.vy * body.vy) * step
+            table[index, PATH] += length
             table[index, LIGHT_SUM] += field.reading(x, y, 0, 0, table[index, COLOR], row, True)
             table[index, STEPS] += 1
-            _note_distance(field, table, index, time)
+            start: Vector = Vector(table[index, LAST_X], table[index, LAST_Y])
+            tint, turn = table[index, COLOR], body.wz * step
+            distance = _nearest_along(field, row, tint, start, Vector(dx, dy), turn, length)
+            _note_distance(table, index, distance, time)
 
-    def _tally(self, name: str) -> list[float]:
-        if name in self._indices:
-            return np.asarray(self._table)[self._indices[name], REACHED_AT:].tolist()
-        return self._deleted.get(name, NEW_TALLY)
+    def _tally(self, body: Body) -> list[float]:
+        if body in self._indices:
+            return np.asarray(self._table)[self._indices[body], REACHED_AT:].tolist()
+        return self._deleted.get(body, NEW_TALLY)
 
 
 def _describe(body: Body) -> list[float]:
@@ -113,12 +116,36 @@ def _describe(body: Body) -> list[float]:
 
 
 @cython.cfunc
+def _nearest_along(
+    field: LightField,
+    row: cython.int,
+    tint: float,
+    start: Vector,
+    chord: Vector,
+    turn: float,
+    length: float,
+) -> float:
+    """Return how close a vehicle came to a light on the arc that it drove in the last step."""
+    pieces = 1 + cython.cast(cython.int, sqrt(length * fabs(turn) / (8 * TOLERANCE)))
+    least: float = INFINITY
+    before: Vector = start
+    piece: cython.int
+    for piece in range(1, pieces + 1):
+        share, x, y = cython.cast(cython.double, piece) / pieces, chord.x, chord.y
+        if piece < pieces:
+            size, angle = sin(share * turn / 2) / sin(turn / 2), (share - 1) * turn / 2
+            x = size * (chord.x * cos(angle) - chord.y * sin(angle))
+            y = size * (chord.x * sin(angle) + chord.y * cos(angle))
+        after: Vector = Vector(start.x + x, start.y + y)
+        least = min(least, field.nearest(before, after, share - 1.0 / pieces, share, tint, row))
+        before = after
+    return least
+
+
+@cython.cfunc
 def _note_distance(
-    field: LightField, table: DoubleRows, index: cython.int, time: float
+    table: DoubleRows, index: cython.int, distance: float, time: float
 ) -> cython.void:
-    row = cython.cast(cython.int, table[index, ROW])
-    x, y = field.space.rows[row].shape.x, field.space.rows[row].shape.y
-    distance = field.nearest(x, y, table[index, COLOR], row)
     table[index, CLOSEST] = min(table[index, CLOSEST], distance)
     if distance <= table[index, WITHIN]:
         table[index, REACHED_AT] = min(table[index, REACHED_AT], time)

@@ -1,5 +1,6 @@
 """The `light` section: its lights, and its vehicles' bodies and sensors."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 
@@ -80,22 +81,26 @@ class LightSystem(System[LightSettings, LightState]):
         return vehicles if isinstance(vehicles, int) else len(vehicles)
 
     def populate(self, world: World) -> Iterator[Body]:
-        self._made = 0
+        self._added: list[Body] = []  # with the deleted ones, which stay in the summary
+        self._by_name: dict[str, Body] = {}  # the latest of each name
         if self.settings.controller:
             try:
                 check_controller(self.settings.controller)
             except ScenarioError as error:
                 raise world.error((self.section, "controller"), str(error)) from error
         key = self.section, "vehicles"
-        for vehicle, path in entries(self.settings.vehicles, VehicleSettings(), key):
+        listed = entries(self.settings.vehicles, VehicleSettings(), key)
+        for number, (vehicle, path) in enumerate(listed):
             pose = vehicle.pose and (*self._in_map(vehicle.pose), vehicle.pose[2])
-            yield self._make_body(world, vehicle, pose, path)
+            yield self._make_body(world, vehicle, pose, path, number)
 
     def spawn(self, world: World, settings: VehicleSettings) -> Body:
-        return self._make_body(world, settings, settings.pose, ())
+        return self._make_body(world, settings, settings.pose, (), len(self._added))
 
     def sensors(self, world: World, body: Body) -> Iterable[Sensor]:
         if body.spec.system == self.section:
+            self._added.append(body)  # only now is it sure that the body is not refused
+            self._by_name[body.name] = body
             traits = body.spec.get_settings(Traits)
             layout = sensors_or_default(traits.sensors, traits.length, traits.width)
             seed = int.from_bytes(world.static.scenario.digest(f"{body.name}/light")[:8], "little")
@@ -108,7 +113,7 @@ class LightSystem(System[LightSettings, LightState]):
         self._fixed = FixedLights(self.settings, world.static, self.area)
         self._meter = Meter()
         world.add_check(checks.KEY, self._reaches_light)
-        world.own_metrics[self.section] = self._meter.metrics
+        world.own_metrics[self.section] = self._metrics_of
 
     def on_bodies_changed(self, world: World) -> None:
         # The field and the meter are rebuilt when they are next used, so many spawns stay cheap.
@@ -126,7 +131,7 @@ class LightSystem(System[LightSettings, LightState]):
         self._meter.before_move(self.field, world.tick.time)
 
     def after_move(self, world: World) -> None:
-        self._meter.after_move(self.field, world.next_time)
+        self._meter.after_move(self.field, world.next_time, world.step)
 
     @property
     def lights(self) -> list[Light]:
@@ -184,8 +189,15 @@ class LightSystem(System[LightSettings, LightState]):
         return f"{name} is wired as {wiring}"
 
     def summary(self, world: World) -> Json:
-        names = [*(body.name for body in self._vehicles(world)), *self._meter.names]
-        return {name: self._meter.metrics(name) for name in dict.fromkeys(names)}
+        """A deleted vehicle whose name is taken again stays in the summary, as `name#1`."""
+        results, earlier = {}, Counter[str]()
+        for body in self._added:
+            name = body.name
+            if self._by_name[name] is not body:
+                earlier[name] += 1
+                name = f"{name}#{earlier[name]}"
+            results[name] = self._meter.metrics(body)
+        return results
 
     def format_summary(self, summary: Json) -> Iterable[tuple[str, str]]:
         return summary_lines(summary)
@@ -228,7 +240,7 @@ class LightSystem(System[LightSettings, LightState]):
         wrap = Area(*vehicle.pen) if vehicle.pen else self.wrap
         field = self._make_field(lights, {}, static.space)
         _, _, readings = SensorArray(sensors, wrap).read(field, body.pose, NO_BODY)
-        setting = vehicle.wiring or (body.status if body.status in WIRINGS else None)
+        setting = vehicle.wiring
         if state.toggled and vehicle.wiring in OPPOSITES:
             setting = OPPOSITES[str(vehicle.wiring)]
         wiring = wiring_from(setting, sensors) if setting else None
@@ -244,7 +256,7 @@ class LightSystem(System[LightSettings, LightState]):
         return self._overlay[1]
 
     def _make_body(
-        self, world: World, vehicle: VehicleSettings, pose: Pose | None, path: KeyPath
+        self, world: World, vehicle: VehicleSettings, pose: Pose | None, path: KeyPath, number: int
     ) -> Body:
         traits, pen = merge(Traits, self.settings, vehicle), vehicle.pen
         # A vehicle's own wiring takes precedence over the section's controller.
@@ -264,8 +276,7 @@ class LightSystem(System[LightSettings, LightState]):
             solid=traits.solid,
             wrap=wrap,
         )
-        shade = vehicle.color or COLORS[self._made % len(COLORS)]
-        self._made += 1
+        shade = vehicle.color or COLORS[number % len(COLORS)]
         spec = ActorSpec(name, "vehicle", traits)
         start, light = pose or wrap or self.area, light_sensors(name)
         return Body(spec, chassis, start, shade, path, controller=controller, light=light)
@@ -273,7 +284,10 @@ class LightSystem(System[LightSettings, LightState]):
     def _reaches_light(self, body: Body, limit: float) -> checks.ReachesLight | None:
         if body.spec.system != self.section:
             return None
-        return checks.ReachesLight(limit, self._world.tick.time, body.name, self._meter)
+        return checks.ReachesLight(limit, self._world.tick.time, body, self._meter)
+
+    def _metrics_of(self, name: str) -> Json:
+        return self._meter.metrics(self._by_name[name])
 
     def _in_map(self, point: Sequence[float]) -> Point:
         x, y = self.settings.origin
