@@ -1,7 +1,9 @@
 """The public Python API: a simulation in one process, without ROS."""
 
+import copy
 import io
 import math
+import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, cast
@@ -9,17 +11,19 @@ from typing import TYPE_CHECKING, cast
 import numpy as np
 from numpy.typing import NDArray
 
+import rm_sim
 from rm_sim.core import sensors
 from rm_sim.core.controller import Observation
 from rm_sim.core.duration import steps_in
 from rm_sim.core.events import Event
-from rm_sim.core.loader import LoadedScenario, load_scenario
+from rm_sim.core.loader import load_scenario
 from rm_sim.core.local_runner import LocalRunner
 from rm_sim.core.observation import observe
 from rm_sim.core.pace import parse_speed
 from rm_sim.core.protocol import Command, Twist
 from rm_sim.core.running_world import RunningWorld
 from rm_sim.core.trails import Trails
+from rm_sim.core.world import KEPT_EVENTS
 from rm_sim.engine.records import Pose, Records
 from rm_sim.errors import ScenarioError
 from rm_sim.recording.columns import TraceColumns
@@ -68,6 +72,16 @@ class Simulation:
     ScenarioError and changes nothing. A notebook displays a simulation as its picture.
     """
 
+    def __new__(cls, runner: LocalRunner | None = None, *, release: str = "") -> "Simulation":
+        """Refuse a pickle of another release. Pickle calls this before it reads any state."""
+        if runner is None and release != rm_sim.__version__:
+            raise ScenarioError(
+                f"this simulation was pickled by rm_sim {release or '0.2.0 or earlier'}, and this "
+                f"is rm_sim {rm_sim.__version__}. Open it with that release, or start the run "
+                "again with rm_sim.load"
+            )
+        return super().__new__(cls)
+
     def __init__(self, runner: LocalRunner) -> None:
         self._renderer: Renderer | None = None
         self._live: LiveView | None = None
@@ -77,6 +91,9 @@ class Simulation:
     def __repr__(self) -> str:
         seed, count = self._runner.loaded.scenario.seed, len(self._world.bodies)
         return f"<Simulation: time {self.time:g} s, seed {seed}, bodies {count}>"
+
+    def __getnewargs_ex__(self) -> tuple[tuple[()], dict[str, str]]:
+        return (), {"release": rm_sim.__version__}
 
     def __getstate__(self) -> dict[str, object]:
         return self.__dict__ | {"_renderer": None, "_live": None}
@@ -107,8 +124,16 @@ class Simulation:
 
     @property
     def events(self) -> list[Event]:
-        """What has happened since the last reset, in order: the newest 10,000 of each kind."""
-        return list(self._world.events)
+        """What has happened since the last reset, in order.
+
+        It keeps the newest 100,000 of each kind, and gives a RuntimeWarning if there were more.
+        """
+        log = self._world.events
+        for kind in log.cut_short:
+            problem = f"sim.events has dropped all but the newest {KEPT_EVENTS:,} {kind} events"
+            advice = "Read it more often, or record the run"
+            warnings.warn(f"{problem}. {advice}", RuntimeWarning, stacklevel=2)
+        return [Event(*event[:-1], dict(event.details)) for event in log]
 
     def step(self, steps: int = 1) -> None:
         """Advance the simulation by a number of steps. Ctrl-C stops it between two of them."""
@@ -124,16 +149,16 @@ class Simulation:
         if seed is None:
             self._runner.apply(Command("reset"))
             return
-        loaded = self._runner.loaded
-        kinds = [type(system) for system in loaded.systems.values()]
-        self._adopt(LocalRunner(LoadedScenario(loaded.scenario.with_seed(seed), kinds)))
+        finished = self._runner
+        self._adopt(LocalRunner(finished.loaded.with_seed(seed)))
+        finished.discard()
 
     def summary(self) -> Json:
         """Return the results so far, as `rm-sim run --json` prints them.
 
         Here `failures` also lists the deadlines that are still open, which are no pass.
         """
-        summary = self._runner.summary()
+        summary = copy.deepcopy(self._runner.summary())  # a system may hand out its own records
         return summary | {"failures": [*summary["failures"], *summary["verdict"]["undecided"]]}
 
     def pose(self, name: str) -> Pose:

@@ -52,22 +52,28 @@ class EventLog:
     # By kind, each event follows its number. A pair for each would slow the garbage collector.
     _kept: dict[str, deque[Any]]
     _total: cython.longlong
+    _most: cython.longlong
 
-    def __init__(self) -> None:
+    def __init__(self, kept_per_kind: int = KEPT_PER_KIND) -> None:
         self.counts, self.latest, self.pending, self._kept = Counter(), [], [], {}
-        self._total = 0
+        self._total, self._most = 0, kept_per_kind
 
     def __iter__(self) -> Iterator[Event]:
         items = list(chain.from_iterable(self._kept.values()))
         times = [event.time for event in items[1::2]]
         return iter([each[2] for each in sorted(zip(times, items[::2], items[1::2], strict=True))])
 
+    @property
+    def cut_short(self) -> list[str]:
+        """The kinds whose oldest events have been dropped."""
+        return [kind for kind, count in self.counts.items() if count > self._most]
+
     def add(self, event: Event) -> None:
         """Add an event, and drop the oldest of its kind if there are too many."""
         kind = event.kind
         kept = self._kept.get(kind)
         if kept is None:
-            kept = self._kept[kind] = deque(maxlen=2 * KEPT_PER_KIND)
+            kept = self._kept[kind] = deque(maxlen=2 * self._most)
         kept.extend((self._total, event))
         self._total += 1
         self.counts[kind] = self.counts.get(kind, 0) + 1

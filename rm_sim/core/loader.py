@@ -22,6 +22,13 @@ class LoadedScenario:
         areas = [system.area for system in self.systems.values() if system.area]
         self.static = StaticWorld(scenario, shapes, areas)
 
+    def with_seed(self, seed: int) -> "LoadedScenario":
+        """Load the scenario for another seed, sharing what is costly and has not changed."""
+        kinds = [type(system) for system in self.systems.values()]
+        loaded = LoadedScenario(self.scenario.with_seed(seed), kinds)
+        loaded.static.share_floors(self.static)
+        return loaded
+
 
 def load_scenario(
     source: ScenarioSource,

@@ -64,6 +64,11 @@ class LocalRunner:
     def snapshot(self) -> Snapshot:
         return Snapshot.of(self.world)
 
+    def discard(self) -> None:
+        """Free the run's memory now. Its parts refer to each other, and so would linger."""
+        for part in (self.world, self.commands, self.actors, self):
+            vars(part).clear()
+
     def _step(self, steps: int, interrupt: HeldInterrupt | None) -> None:
         while steps:
             self.world.advance()

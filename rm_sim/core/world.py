@@ -25,6 +25,8 @@ from rm_sim.errors import ScenarioError, UserCodeError
 from rm_sim.scenario.source import Json, KeyPath
 from rm_sim.scenario.wording import closest, show
 
+KEPT_EVENTS = 100_000  # of each kind, which bounds the memory of an endless run
+
 T = TypeVar("T")
 MakeCheck = Callable[[Body, float], Limit | None]
 
@@ -189,7 +191,7 @@ class World:
         self.next_number: dict[str, int] = {}
         self._initial_names: set[str] = set()
         self._earliest_release = math.inf
-        self.events = EventLog()
+        self.events = EventLog(KEPT_EVENTS)
         self.is_moving = False
         self.space.clear()
 

@@ -64,7 +64,10 @@ class Scenario(Document):
     def with_seed(self, seed: int) -> "Scenario":
         """Return a copy that has another seed, and that seed's values for the keys of `vary`."""
         seeded = replace(self, data=self.data | {"seed": checked_seed(seed)})
-        return replace(self, data=variation.draw(seeded, seeded.random))
+        drawn = replace(self, data=variation.draw(seeded, seeded.random))
+        if "map" in vars(self) and drawn.data.get("world") == self.data.get("world"):
+            vars(drawn)["map"] = self.map  # which is large, and never changes
+        return drawn
 
     def random(self, name: str) -> np.random.Generator:
         """Make a new generator from the seed and a name, such as an actor's.
