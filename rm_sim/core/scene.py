@@ -72,10 +72,19 @@ class BodyView(NamedTuple):
     radius: float
     solid: bool
     status: str
-    laser: Sequence[float] | None
+    lasers: Sequence[Sequence[float]]  # the fields of each of its lidars, as in `Laser`
     is_holonomic: bool = False
     corners: Sequence[Point] = ()  # of a polygon, in the body's frame
-    other_lasers: Sequence[Sequence[float]] = ()  # the lidars after the first
+
+    @property
+    def laser(self) -> Sequence[float] | None:
+        """Its first lidar, if it has one."""
+        return self.lasers[0] if self.lasers else None
+
+    @property
+    def other_lasers(self) -> Sequence[Sequence[float]]:
+        """The lidars after the first."""
+        return self.lasers[1:]
 
     @property
     def pose(self) -> Pose:

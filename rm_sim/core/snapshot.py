@@ -8,6 +8,7 @@ from rm_sim.core.running_world import RunningWorld
 from rm_sim.core.scene import BodyView
 from rm_sim.core.system import System
 from rm_sim.scenario.settings import from_json, to_json
+from rm_sim.scenario.source import Json
 
 SettingsT = TypeVar("SettingsT")
 StateT = TypeVar("StateT")
@@ -32,8 +33,8 @@ class Snapshot(NamedTuple):
             spec, chassis = body.spec, body.chassis
             identity = spec.name, spec.kind, spec.system, body.color
             shape = *world.pose(body), chassis.length, chassis.width, chassis.radius
-            state = chassis.solid, world.status(spec.name), body.laser
-            extras = chassis.max_side_speed > 0, chassis.corners, body.lasers[1:]
+            state = chassis.solid, world.status(spec.name), body.lasers
+            extras = chassis.max_side_speed > 0, chassis.corners
             bodies.append(BodyView(*identity, *shape, *state, *extras))
         systems = {system.section: to_json(system.snapshot(world)) for system in world.systems}
         quantities = world.verdict.quantities(world.truth)
@@ -51,7 +52,11 @@ class Snapshot(NamedTuple):
     @classmethod
     def from_json(cls, text: str) -> "Snapshot":
         """Read what `to_json` wrote."""
-        data = json.loads(text)
+        return cls.from_data(json.loads(text))
+
+    @classmethod
+    def from_data(cls, data: Json) -> "Snapshot":
+        """Read what `to_json` wrote, once it is parsed. This uses up `data`."""
         fields = data.pop("body_fields")
         bodies = [BodyView(**dict(zip(fields, row, strict=True))) for row in data.pop("bodies")]
         return cls(bodies=bodies, **data)

@@ -33,8 +33,8 @@ def summarise(world: RunningWorld, wall_time: float) -> Json:
 
 
 def undecided_in(summary: Json) -> list[str]:
-    """Say what a run was too short to decide. A summary that an earlier release stored has none."""
-    return [each["message"] for each in summary.get("verdict", {}).get("undecided", ())]
+    """Say what a run was too short to decide."""
+    return [each["message"] for each in summary["verdict"]["undecided"]]
 
 
 def problems_in(summary: Json) -> list[str]:

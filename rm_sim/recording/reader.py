@@ -16,6 +16,7 @@ from rm_sim.core.loader import load_scenario
 from rm_sim.core.protocol import ActorOutput, Command
 from rm_sim.core.snapshot import Snapshot
 from rm_sim.errors import ScenarioError
+from rm_sim.recording.migration import migrate_snapshot, migrate_summary
 from rm_sim.recording.topics import HEADER, INPUT_LOG, SUMMARY, VERSION
 from rm_sim.scenario.source import Json
 from rm_sim.scenario.text import why_unreadable
@@ -75,7 +76,8 @@ class Recording:
         for topic, text in self._texts():
             try:
                 if topic == SNAPSHOT.name:
-                    snapshot = Snapshot.from_json(text)
+                    data = migrate_snapshot(json.loads(text), self.loaded.scenario.data)
+                    snapshot = Snapshot.from_data(data)
                 elif topic == INPUT_LOG.name and snapshot is not None:
                     entry = json.loads(text)
                     world = [(serial, Command(*command)) for serial, *command in entry["world"]]
@@ -91,7 +93,7 @@ class Recording:
                     is_empty, serial, digest = False, entry["serial"], entry["hash"]
                     yield Frame(serial, digest, world, actors, snapshot, events, outputs)
                 elif topic == SUMMARY.name:
-                    self.summary = json.loads(text)
+                    self.summary = migrate_summary(json.loads(text))
             except _DAMAGE:
                 raise ScenarioError(
                     f"{self.path}: /{topic} is damaged. Copy the bag again"

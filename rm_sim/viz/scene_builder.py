@@ -109,16 +109,16 @@ class SceneBuilder:
 
     def _scans(self, snapshot: Snapshot, selected: str) -> Iterator[Primitive]:
         """Compute the scans again from the poses, so that snapshots need not hold ranges."""
-        scanners = [b for b in snapshot.bodies if b.laser and self.systems[b.system].draws_scans]
+        scanners = [b for b in snapshot.bodies if b.lasers and self.systems[b.system].draws_scans]
         del scanners[MAX_SCANS:]
-        scanners += [b for b in snapshot.bodies if b.laser and b.name == selected]
+        scanners += [b for b in snapshot.bodies if b.lasers and b.name == selected]
         if not scanners:
             return
         self._space.clear()
         rows = {body.name: self._space.add(_chassis(body), body.pose) for body in snapshot.bodies}
         for body in {scanner.name: scanner for scanner in scanners}.values():
             cos, sin = math.cos(body.yaw), math.sin(body.yaw)
-            for beams, *rest in (body.laser or (), *body.other_lasers):
+            for beams, *rest in body.lasers:
                 laser = Laser(min(int(beams), MAX_BEAMS_SHOWN), *rest)
                 points = laser.points(laser.lidar.scan(self._space, rows[body.name]))
                 points = points @ [[cos, sin], [-sin, cos]] + (body.x, body.y)

@@ -11,7 +11,7 @@ from visualization_msgs.msg import Marker, MarkerArray
 import rm_sim
 from rm_sim import msg, srv
 from support.probe import seconds
-from support.processes import UP, executable, scenario_file
+from support.processes import UP, scenario_file
 
 ONE_VEHICLE = {"light": {"lights": [[0, 0]], "vehicles": [{"name": "v", "pose": [-5, -3, 0]}]}}
 
@@ -151,7 +151,7 @@ def test_rviz2s_tools_add_things_and_the_markers_follow(start, probe):
     point, goal = PointStamped(), PoseStamped()
     point.point.x = goal.pose.position.y = 4.0
     probe.publisher(PointStamped, "/clicked_point").publish(point)
-    probe.publisher(PoseStamped, "/goal_pose").publish(goal)
+    probe.publisher(PoseStamped, "/light_world/new_vehicle").publish(goal)
     probe.until(
         lambda: scenery and any(p.x == 4 for each in shown(Marker.SPHERE_LIST) for p in each.points)
     )
@@ -160,14 +160,3 @@ def test_rviz2s_tools_add_things_and_the_markers_follow(start, probe):
     probe.until(lambda: len(shown(Marker.CUBE, Marker.DELETE)) == 2)
     for array in (*arrays, *scenery):
         assert len({(each.ns, each.id) for each in array.markers}) == len(array.markers)
-
-
-def test_a_goal_is_not_lost_when_the_light_world_node_starts_before_the_world(start, probe):
-    start(executable("light_world"))
-    probe.publisher(PointStamped, "/clicked_point")
-    scenario = scenario_file({"light": {"lights": [[0, 0]], "vehicles": []}})
-    start(executable("world"), "--ros-args", "-p", f"scenario:={scenario}")
-    goal = PoseStamped()
-    goal.pose.position.y = 4.0
-    probe.publisher(PoseStamped, "/goal_pose").publish(goal)
-    probe.until(lambda: "vehicle_0" in probe.nodes())

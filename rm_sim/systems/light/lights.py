@@ -12,7 +12,7 @@ from rm_sim.engine.records import Area, Point, Shape
 from rm_sim.errors import ScenarioError
 from rm_sim.scenario.limits import MAX_LIGHTS
 from rm_sim.scenario.source import Document
-from rm_sim.systems.light.optics import WHITE, Light, color_code
+from rm_sim.systems.light.optics import Light, color_code
 from rm_sim.systems.light.settings import FixedLight, LightSettings
 
 
@@ -51,11 +51,8 @@ class FixedLights:
         self._set(self.all[:index] + self.all[index + 1 :])
 
     def _set(self, lights: list[Light]) -> None:
-        # A plain light adds only its position, so that recordings from before styles still verify.
-        styles = [(each.intensity, color_code(each.color)) for each in lights]
-        if all(style == (1.0, WHITE) for style in styles):
-            styles = []
-        numbers = list(chain(*((each.x, each.y) for each in lights), *styles))
+        rows = ((each.x, each.y, each.intensity, color_code(each.color)) for each in lights)
+        numbers = list(chain.from_iterable(rows))
         self.all, self.state = lights, struct.pack(f"{len(numbers)}d", *numbers)
 
     def _from_settings(self, settings: LightSettings, static: StaticWorld) -> Iterator[Light]:

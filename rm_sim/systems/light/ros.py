@@ -17,7 +17,6 @@ from rm_sim.srv import AddLight, AddVehicle
 from rm_sim.systems.light.system import LightSystem
 
 MAP_PERIOD = 0.2
-GOAL_TOPIC = "goal_pose"
 
 
 class LightWorld:
@@ -30,25 +29,10 @@ class LightWorld:
         client.add_service(Trigger, "light_world/toggle", lambda _: Command("toggle"))
         node.create_subscription(PointStamped, "clicked_point", self._on_point, ports.qos())
         node.create_subscription(PoseStamped, "light_world/new_vehicle", self._on_pose, ports.qos())
-        self._startup = wall_timer(node, MAP_PERIOD, self._subscribe_to_goals)
         wall_timer(node, MAP_PERIOD, self._show_map)
-
-    def _subscribe_to_goals(self) -> None:
-        """Wait for the first snapshot, since a goal that came before it would be lost."""
-        if not self._startup.is_canceled() and self.client.snapshot():
-            self._startup.cancel()
-            self.node.create_subscription(PoseStamped, GOAL_TOPIC, self._on_goal, ports.qos())
 
     async def _on_point(self, message: RosMessage) -> None:
         await self._use_tool(message.header.frame_id, _add_light(message.point))
-
-    async def _on_goal(self, message: RosMessage) -> None:
-        """Take rviz2's default goal topic only where the goal cannot be meant for a robot."""
-        snapshot = self.client.snapshot()
-        has_robot = snapshot is None or any(body.system == "robots" for body in snapshot.bodies)
-        topic = self.node.resolve_topic_name(GOAL_TOPIC)
-        if not has_robot and self.node.count_subscribers(topic) == 1:
-            await self._on_pose(message)
 
     async def _on_pose(self, message: RosMessage) -> None:
         place, facing = message.pose.position, message.pose.orientation

@@ -22,7 +22,7 @@ class VehicleState:
 
 @dataclass(frozen=True)
 class LightState:
-    """The light world at one moment. Older recordings hold only `lights` and `toggled`.
+    """The light world at one moment.
 
     Attributes:
         lights: Where the fixed lights are.
@@ -43,8 +43,8 @@ class LightState:
 
     def all_lights(self, bodies: Sequence[BodyView] = ()) -> list[Light]:
         """List the fixed lights, and then the lights that these bodies carry."""
-        styles = self.styles or [(1.0, "white")] * len(self.lights)
-        lights = [Light(*point, *style) for point, style in zip(self.lights, styles, strict=True)]
+        fixed = zip(self.lights, self.styles, strict=True)
+        lights = [Light(*point, *style) for point, style in fixed]
         for body in bodies:
             if lamp := self.vehicle(body.name).lamp:
                 tint = lamp.color or body.color

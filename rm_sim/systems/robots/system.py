@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Annotated
 
 from rm_sim.core.body import Body, Sensor
@@ -33,9 +33,9 @@ TEXT_SHARE = 1 / 70  # of the world's size, so that labels are legible when all 
 
 @dataclass(frozen=True)
 class RobotState:
-    """The x, y and tolerance of each robot's goal. Older recordings have None instead."""
+    """The x, y and tolerance of each robot's goal."""
 
-    goals: Mapping[str, tuple[float, float, float]] | None = None
+    goals: Mapping[str, tuple[float, float, float]] = field(default_factory=dict)
     text_size: float = LEAST_TEXT_SIZE
 
 
@@ -62,7 +62,7 @@ class RobotSystem(System[Annotated[tuple[RobotSettings, ...], MaxItems(MAX_BODIE
             raise header.error(
                 (),
                 "the map has no free spot with room for a robot. "
-                "Check negate, free_thresh and resolution",
+                "Check mode, negate, free_thresh and resolution",
             )
         robot = {"name": "robot", "pose": [*spot, 0.0], "lidar": {}}
         return Document({"world": {"map": map_file.grid.to_json()}, "robots": [robot]}, file.name)
@@ -119,9 +119,6 @@ class RobotSystem(System[Annotated[tuple[RobotSettings, ...], MaxItems(MAX_BODIE
 
     def draw(self, state: RobotState, bodies: Sequence[BodyView]) -> Iterator[Primitive]:
         goals, size = state.goals, state.text_size
-        if goals is None:
-            robots = self.settings
-            goals = {r.name: (*r.goal, r.goal_tolerance) for r in robots if r.name and r.goal}
         is_labelled = len(bodies) <= MAX_LABELS
         for body in bodies:
             if is_labelled:
