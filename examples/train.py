@@ -19,7 +19,6 @@ import numpy as np
 from rm_sim.envs import BatchedArena
 
 FIELDS = {"classic": 192, "rmua2021": 64}  # how many arenas play by each rule set
-FIRST_SEED = 10**9  # far above the seeds of any tournament
 WIDTHS = (101, 128, 96)  # the inputs and the hidden layers
 ROLLOUT, EPOCHS, MINIBATCH = 128, 2, 2048
 DISCOUNT, GAE_LAMBDA, CLIP, ENTROPY = 0.995, 0.95, 0.2, 0.002
@@ -75,10 +74,10 @@ class Games:
 
     def __init__(self, red, seed):
         self.batches = [
-            BatchedArena(count, rules=rules, red=red, blue="hunter")
-            for rules, count in FIELDS.items()
+            BatchedArena(count, seed=2 * seed + index, rules=rules, red=red, blue="hunter")
+            for index, (rules, count) in enumerate(FIELDS.items())
         ]
-        self.now = [batch.reset(seed)[:, :2] for batch in self.batches]
+        self.now = [batch.reset()[:, :2] for batch in self.batches]
         self.before = list(self.now)
         self.wins = {rules: [] for rules in FIELDS}
 
@@ -90,7 +89,7 @@ class Games:
     def step(self, actions):
         """Take a row for each red robot. Return its reward, and whether its match has ended."""
         given = np.zeros((sum(FIELDS.values()), 4, 5))
-        given[:, :2] = actions.reshape(-1, 2, 5)
+        given[:, :2] = np.clip(actions, -1, 1).reshape(-1, 2, 5)  # as a NetworkBot does
         parts = np.split(given, np.cumsum(list(FIELDS.values()))[:-1])
         rewards, ends = [], []
         for index, (rules, batch) in enumerate(zip(FIELDS, self.batches, strict=True)):
@@ -112,13 +111,12 @@ class Trainer:
         self.log_std = np.log(np.array([0.4, 0.5, 0.3, 0.25, 0.5], np.float32))
         self.actor = Network(5, self.random, [self.log_std])
         self.critic = Network(1, self.random)
-        self.first_seed = FIRST_SEED * (1 + seed)
-        self.games = Games("external", self.first_seed)
+        self.seed, self.games = seed, Games("external", seed)
         self.iteration, self.seconds, self.curve = 0, 0.0, []
 
     def imitate(self, steps):
         """Behaviour cloning: fit the actor to what the hunter does against itself."""
-        games, seen, wanted = Games("hunter", self.first_seed), [], []
+        games, seen, wanted = Games("hunter", self.seed), [], []
         for step in range(steps):
             actions = np.concatenate([each.strategy_actions()[:, :2] for each in games.batches])
             if step % 4 == 0:

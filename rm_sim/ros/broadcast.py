@@ -10,8 +10,10 @@ from rm_sim.core.pace import Pace
 from rm_sim.core.protocol import Topic, Value, last_sample
 from rm_sim.core.running_world import RunningWorld
 from rm_sim.core.snapshot import Snapshot
+from rm_sim.engine.occupancy import OccupancyMap
 from rm_sim.ros.bundling import BundleSender
 from rm_sim.ros.ports import Publisher
+from rm_sim.ros.world_map import map_to_publish
 from rm_sim.serialization import lockstep, topics
 
 SNAPSHOT_PERIOD = 1 / 30
@@ -37,14 +39,19 @@ class Broadcast:
         self._bundles = BundleSender(node, world, run)
         self._next_snapshot = 0.0
         self.is_snapshot_stale = True
-        scenario = world.static.scenario
-        self._scenario = json.dumps(scenario.data)
-        if scenario.map is not None and scenario.world.publish_map is not False:
-            Publisher(node, topics.MAP).publish(scenario.map)
+        self._scenario = json.dumps(world.static.scenario.data)
+        self._maps: Publisher[OccupancyMap] | None = None
+        if (grid := map_to_publish(world.loaded)) is not None:
+            self.publish_map(grid)
 
     @property
     def stamp(self) -> int:
         return topics.stamp_of(self.world.tick.serial, self.world.step)
+
+    def publish_map(self, grid: OccupancyMap) -> None:
+        """Publish a grid on `/map`. One publisher sends them all, so the latest comes last."""
+        self._maps = self._maps or Publisher(self.node, topics.MAP)
+        self._maps.publish(grid)
 
     def actor_list(self) -> None:
         """Announce which actors there are, and create the publishers of their bodies."""

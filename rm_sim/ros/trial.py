@@ -6,31 +6,26 @@ import pickle
 import time
 from pathlib import Path
 
-import numpy as np
 from geometry_msgs.msg import PoseStamped
 
 from rm_sim.core.body import Body
 from rm_sim.core.protocol import Command
 from rm_sim.core.running_world import RunningWorld
 from rm_sim.core.snapshot import Snapshot
-from rm_sim.core.static_world import StaticWorld
 from rm_sim.core.summary import summarise
 from rm_sim.core.under_test import robots_under_test
-from rm_sim.engine.occupancy import FREE, OCCUPIED, OccupancyMap
-from rm_sim.engine.records import Shape
 from rm_sim.files import write_atomically
 from rm_sim.report.history import History
 from rm_sim.ros import ports
 from rm_sim.ros.lockstep import Lockstep
 from rm_sim.ros.runtime import wall_timer
 from rm_sim.ros.trial_files import TrialFiles
-from rm_sim.serialization import topics
+from rm_sim.ros.world_map import rasterize
 from rm_sim.serialization.fields import time_fields
 
 POLL_PERIOD = 0.1
 GOAL_PERIOD = 4.0  # a stack that is still starting drops its goal, so it is sent again
 SILENCE = 3.0  # seconds for which the world waits for a robot in lockstep that has arrived
-MAP_RESOLUTION, MAX_MAP_CELLS = 0.05, 250_000
 
 
 class Trial:
@@ -54,7 +49,7 @@ class Trial:
         self._has_started, self._next_progress = False, 0.0
         scenario = world.static.scenario
         if scenario.map is None and scenario.world.publish_map is not False:
-            ports.Publisher(node, topics.MAP).publish(rasterize(world.static))
+            lockstep.broadcast.publish_map(rasterize(world.static))
         lockstep.observers.append(self._observe)
         lockstep.process.cleanup.callback(self._close)
         wall_timer(node, POLL_PERIOD, self._poll)
@@ -121,15 +116,3 @@ class _GoalSender:
             self._publisher.publish(self._message)
             self._due = now + GOAL_PERIOD
         self._subscribers = count
-
-
-def rasterize(static: StaticWorld) -> OccupancyMap:
-    """Make the map that a robot would have of a world that is made of shapes."""
-    area = static.area.grown(2 * MAP_RESOLUTION)
-    size = max(MAP_RESOLUTION, math.sqrt(area.width * area.height / MAX_MAP_CELLS))
-    xs = np.arange(area.left + size / 2, area.right, size).tolist()
-    ys = np.arange(area.bottom + size / 2, area.top, size).tolist()
-    side = 0.99 * size  # a cell that only borders on a wall is free
-    is_free = [[static.is_free(Shape(x, y, 0.0, side, side)) for x in xs] for y in ys]
-    cells = np.where(is_free, FREE, OCCUPIED).astype(np.int8)
-    return OccupancyMap(cells, size, (area.left, area.bottom, 0.0))

@@ -38,3 +38,30 @@ class Diarist(Bot):
             self.send_to_teammate([-1])
             self.send_to_teammate([self.robot, step])
         return Action()
+
+
+class Vandal(Bot):
+    """Overwrites all that its field holds."""
+
+    def act(self, sight, referee):
+        field = self.field
+        field.route((1, 1), (2, 2))
+        field.rules["health"] = 1
+        field.rules["size"][0] = field.rules["cells"][0][0] = 3
+        field.starts.clear()
+        field.shapes.clear()
+        field.step = field.reach = 9
+        return Action()
+
+
+class Witness(Bot):
+    """Notes what its field holds."""
+
+    seen: ClassVar = []
+
+    def act(self, sight, referee):
+        field, rules = self.field, self.field.rules
+        route = field.route((3, 2.55), (5, 2.55))
+        facts = rules["health"], rules["size"][0], rules["cells"][0][0], len(field.starts)
+        self.seen.append((*facts, field.step, len(route) > 1, referee.cell_x[0]))
+        return Action()

@@ -210,7 +210,7 @@ class Batch:
             fight.aim[robot], fight.trigger[robot] = order.gimbal, order.fire
         before_move(fight, layout, score, robots)
         _move(layout, robots)
-        after_move(fight, layout, robots)
+        after_move(fight, layout, robots, 4)
         judge_fight(score, fight, layout, robots)
 
     @cython.cfunc

@@ -92,7 +92,7 @@ class Battle:
     def after_move(self, log: EventLog, time: float) -> None:
         """Fly the rounds, judge the step in `forecast`, and log its events. It ends at `time`."""
         layout, fight = cython.address(self.arena.layout), cython.address(self.fight)
-        after_move(fight, layout, self.space._body(0))
+        after_move(fight, layout, self.space._body(0), self.space.count)
         before, after = cython.address(self.judge.score), cython.address(self.forecast.score)
         after[0] = before[0]
         judge_fight(after, fight, layout, self.space._body(0))

@@ -11,8 +11,10 @@ from cython.cimports.rm_sim.engine.geometry import gap, is_within, may_graze, ra
 from cython.cimports.rm_sim.engine.records import BodyPointer, CShape, Gap, ShapePointer
 from cython.cimports.rm_sim.systems.arena.layout import first_block
 from cython.cimports.rm_sim.systems.arena.records import (
+    FIRST_SHAPE,
     MAX_HITS,
     MAX_ROUNDS,
+    SCENERY,
     CHit,
     Fight,
     FightPointer,
@@ -23,6 +25,7 @@ from cython.cimports.rm_sim.systems.arena.records import (
     Trace,
     normal,
 )
+from cython.cimports.rm_sim.systems.arena.scenery import scenery_gap
 
 from rm_sim.systems.arena.messages import ReferSystemInfo
 from rm_sim.systems.arena.state import ArenaState
@@ -74,19 +77,24 @@ def before_move(
         fight.trigger[index] = 0
 
 
-def after_move(fight: FightPointer, layout: LayoutPointer, robots: BodyPointer) -> cython.void:
-    """Fly the rounds through the step that the robots have just taken, and list the hits."""
+def after_move(
+    fight: FightPointer, layout: LayoutPointer, robots: BodyPointer, count: cython.int
+) -> cython.void:
+    """Fly the rounds through the step that the robots have just taken, and list the hits.
+
+    The four robots are the first of `count` bodies. The others only stand in the way.
+    """
     fight.hit_count = 0
     flying: cython.int = 0
     index: cython.int
     for index in range(fight.round_count):
-        if _fly(fight, layout, robots, cython.address(fight.rounds[index])):
+        if _fly(fight, layout, robots, count, cython.address(fight.rounds[index])):
             fight.rounds[flying] = fight.rounds[index]
             flying += 1
     fight.round_count = flying
     if layout.rules.collision_damage > 0:
         for index in range(4):
-            _feel_contacts(fight, layout, robots, index)
+            _feel_contacts(fight, layout, robots, count, index)
     fight.ticks += 1
 
 
@@ -144,13 +152,22 @@ def _shoot(
 @cython.nogil
 @cython.exceptval(check=False)
 def _fly(
-    fight: FightPointer, layout: LayoutPointer, robots: BodyPointer, shot: RoundPointer
+    fight: FightPointer,
+    layout: LayoutPointer,
+    robots: BodyPointer,
+    count: cython.int,
+    shot: RoundPointer,
 ) -> cython.bint:
     """Move a round on by a step, and return whether it is still in the air."""
     dx, dy = shot.vx * layout.step, shot.vy * layout.step
     first: Gap = Gap(first_block(layout, shot.x, shot.y, dx, dy), 0, 0)
     target: cython.int = -1
     index: cython.int
+    for index in range(4, count):
+        shape = cython.address(robots[index].shape)
+        if robots[index].solid and may_graze(shape, shot.x, shot.y, dx, dy):
+            share = ray_hit(shot.x, shot.y, dx, dy, shape).distance
+            first.distance = smaller(first.distance, share)
     for index in range(4):
         # As the robot sees it, the round flies from where it then was, less the robot's own move.
         shape = cython.address(robots[index].shape)
@@ -206,33 +223,67 @@ def _register_hit(
 @cython.nogil
 @cython.exceptval(check=False)
 def _feel_contacts(
-    fight: FightPointer, layout: LayoutPointer, robots: BodyPointer, robot: cython.int
+    fight: FightPointer,
+    layout: LayoutPointer,
+    robots: BodyPointer,
+    count: cython.int,
+    robot: cython.int,
 ) -> cython.void:
     """List a hit when a plate first meets something, and no more until the two have parted."""
     shape = cython.address(robots[robot].shape)
-    index: cython.int
+    thing: cython.int
     plate: cython.int
-    for index in range(4 + layout.shape_count):
-        other = (
-            cython.address(robots[index].shape)
-            if index < 4
-            else cython.address(layout.shapes[index - 4])
-        )
-        is_near: cython.bint = index != robot and is_within(
-            other, shape.x, shape.y, shape.reach + PLATE_DEPTH
-        )
-        distance = gap(shape, other).distance if is_near else INFINITY
+    for thing in range(FIRST_SHAPE + layout.shape_count):
+        if thing == robot:
+            continue
+        distance = _gap_to(thing, shape, layout, robots, count)
         if distance > PLATE_DEPTH:
-            fight.touching[robot][index] = False
+            fight.touching[robot][thing] = False
         elif distance < CONTACT:
             for plate in range(4):
                 face = _plate(shape, plate, layout.rules.plate_width)
                 if (
-                    not fight.touching[robot][index]
-                    and gap(cython.address(face), other).distance < PLATE_DEPTH
+                    not fight.touching[robot][thing]
+                    and _gap_to(thing, cython.address(face), layout, robots, count) < PLATE_DEPTH
                 ):
-                    fight.touching[robot][index] = True
+                    fight.touching[robot][thing] = True
                     _add_hit(fight, CHit(robot, plate, -1, 0))
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _gap_to(
+    thing: cython.int,
+    shape: ShapePointer,
+    layout: LayoutPointer,
+    robots: BodyPointer,
+    count: cython.int,
+) -> float:
+    """Measure to a thing, numbered as in `touching`. Past a plate's depth it may be too large."""
+    if thing >= FIRST_SHAPE:
+        return _near_gap(shape, cython.address(layout.shapes[thing - FIRST_SHAPE]))
+    if thing < SCENERY:
+        return _near_gap(shape, cython.address(robots[thing].shape))
+    if thing == SCENERY:
+        return scenery_gap(cython.address(layout.scenery), shape, PLATE_DEPTH)
+    least: float = INFINITY
+    row: cython.int
+    for row in range(4, count):
+        if robots[row].solid:
+            least = smaller(least, _near_gap(shape, cython.address(robots[row].shape)))
+    return least
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _near_gap(shape: ShapePointer, other: ShapePointer) -> float:
+    if is_within(other, shape.x, shape.y, shape.reach + PLATE_DEPTH):
+        return gap(shape, other).distance
+    return INFINITY
 
 
 @cython.cfunc

@@ -5,6 +5,7 @@
 from collections.abc import Sequence
 
 import cython
+from cython.cimports.libc.math import fabs
 from cython.cimports.libc.string import memcpy, memset
 from cython.cimports.rm_sim.engine.bounds import clamp, larger, smaller
 from cython.cimports.rm_sim.systems.arena.judge import read_info
@@ -88,7 +89,8 @@ def encode_view(
     out[0] = side * (view.x * broadcast.per_length - 1)
     out[1] = side * (view.y * broadcast.per_width - 1)
     out[2], out[3] = side * own.cos, side * own.sin
-    out[4], out[5] = view.vx / rules.max_speed, view.vy / rules.max_side_speed
+    # A fast robot that turns can slide sideways faster than it could drive that way.
+    out[4], out[5] = clamp(view.vx / rules.max_speed, 1), clamp(view.vy / rules.max_side_speed, 1)
     out[6], out[7] = view.wz / rules.max_turn_rate, view.gimbal / larger(rules.gimbal_limit, 1e-9)
     out += 8
     slot: cython.int
@@ -113,9 +115,10 @@ def encode_view(
 
 def decode(numbers: DoublePointer, rules: RulesPointer) -> Order:
     """Take five numbers from -1 to 1: ahead, left, turn, gimbal, and fire if above zero."""
+    excess = larger(1, larger(fabs(numbers[0]), fabs(numbers[1])))  # so the direction is kept
     return Order(
-        clamp(numbers[0], 1) * rules.max_speed,
-        clamp(numbers[1], 1) * rules.max_side_speed,
+        numbers[0] / excess * rules.max_speed,
+        numbers[1] / excess * rules.max_side_speed,
         clamp(numbers[2], 1) * rules.max_turn_rate,
         clamp(numbers[3], 1) * rules.gimbal_limit,
         SHOT_SPEED * (numbers[4] > 0),

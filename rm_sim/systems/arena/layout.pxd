@@ -7,6 +7,7 @@ from rm_sim.systems.arena.records cimport Layout
 cdef class Arena:
     cdef Layout layout
     cdef object arguments
+    cdef object grid  # owns what `layout.scenery` points into, with `arguments`
     cdef tuple cell_x, cell_y
 
 

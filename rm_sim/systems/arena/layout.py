@@ -8,6 +8,8 @@ from collections.abc import Sequence
 import cython
 from cython.cimports.libc.math import fabs
 from cython.cimports.rm_sim.engine.geometry import ray_hit, shape_of
+from cython.cimports.rm_sim.engine.grid import ShapeGrid
+from cython.cimports.rm_sim.engine.records import Shapes
 from cython.cimports.rm_sim.systems.arena.bands import band, shapes_near, take_first
 from cython.cimports.rm_sim.systems.arena.records import (
     BANDS,
@@ -16,16 +18,20 @@ from cython.cimports.rm_sim.systems.arena.records import (
     LayoutPointer,
     ShapeSet,
 )
+from cython.cimports.rm_sim.systems.arena.scenery import scenery_hit
 from cython.cimports.rm_sim.systems.arena.screens import add_screen, is_screened
 
-from rm_sim.engine.records import Point, Shape
+from rm_sim.engine.records import Area, Point, Records, Shape
 from rm_sim.scenario.source import Json
 
 SLACK = cython.declare(cython.double, 1e-6)
 
 
 class Arena:
-    """`shapes` starts with the four walls. Shots and sight pass over those in `low`."""
+    """`shapes` are the four walls and then the blocks. Shots and sight pass over those in `low`.
+
+    `scenery` holds the other fixed shapes on the field, in the same frame.
+    """
 
     def __init__(
         self,
@@ -34,10 +40,11 @@ class Arena:
         origin: Point,
         shapes: Sequence[Shape],
         low: Sequence[Shape],
+        scenery: Records,
     ) -> None:
         if len(shapes) > MAX_SHAPES:
             raise OverflowError(len(shapes))
-        self.arguments = rules, step, origin, shapes, low
+        self.arguments = rules, step, origin, shapes, low, scenery
         self.layout.rules, self.layout.step = rules, step
         self.cell_x = tuple([float(x) for x, _ in rules["cells"]])
         self.cell_y = tuple([float(y) for _, y in rules["cells"]])
@@ -59,19 +66,26 @@ class Arena:
                 if index >= 4:
                     x, y = shape.x - self.layout.x, shape.y - self.layout.y
                     add_screen(screens, x, y, shape.cos, shape.sin, shape.half_x, shape.half_y)
-        self.layout.has_other_shapes = any(given.radius or given.corners for given in shapes)
+        if len(scenery):
+            rows: Shapes = scenery
+            area = Area(*origin, origin[0] + rules["size"][0], origin[1] + rules["size"][1])
+            grid: ShapeGrid = ShapeGrid(area, rows, 0.25)
+            self.grid, own = grid, cython.address(self.layout.scenery)
+            own.count, own.shapes, own.cells = len(scenery), cython.address(rows[0]), grid.cells
+            own.starts = cython.address(grid.starts[0])
+            own.entries = cython.address(grid.entries[0])
 
     def __reduce__(self) -> tuple[object, ...]:
         return Arena, self.arguments
 
     def is_clear(self, x: float, y: float, to_x: float, to_y: float) -> bool:
-        """Return whether no high block lies between two points."""
+        """Return whether no high block or scenery lies between two points."""
         return not is_hidden(cython.address(self.layout), x, y, to_x - x, to_y - y)
 
 
 def first_block(layout: LayoutPointer, x: float, y: float, dx: float, dy: float) -> float:
-    """Return the share of (dx, dy) that is clear of walls and high blocks."""
-    share = 1.0
+    """Return the share of (dx, dy) that is clear of walls, high blocks and scenery."""
+    share = scenery_hit(cython.address(layout.scenery), x, y, dx, dy)
     shapes = layout.high & shapes_near(layout, x + dx / 2, y + dy / 2, fabs(dx / 2), fabs(dy / 2))
     while shapes:
         shape = take_first(layout, cython.address(shapes))
@@ -80,9 +94,9 @@ def first_block(layout: LayoutPointer, x: float, y: float, dx: float, dy: float)
 
 
 def is_hidden(layout: LayoutPointer, x: float, y: float, dx: float, dy: float) -> cython.bint:
-    """Return whether a high block lies between two points on the field."""
-    if layout.has_other_shapes:
-        return first_block(layout, x, y, dx, dy) < 1
+    """Return whether a high block or scenery lies between two points on the field."""
+    if scenery_hit(cython.address(layout.scenery), x, y, dx, dy) < 1:
+        return True
     return is_screened(cython.address(layout.screens), x - layout.x, y - layout.y, dx, dy)
 
 

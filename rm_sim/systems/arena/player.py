@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Mapping
-from functools import partial
 from typing import NamedTuple, cast
 
 import numpy as np
@@ -56,8 +55,8 @@ class Player(BatchedActor[PlayerObservation]):
         )
         self.subscriptions = (team_message(ROBOTS[robot ^ 1]),)
         self.publications = (team_message(ROBOTS[robot]),)
-        kind = find_bot(strategy)
-        self._new_bot, self.can_batch = partial(kind, robot, field, random), is_compiled(kind)
+        self._kind, self._field, self._random = find_bot(strategy), field, random
+        self.can_batch = is_compiled(self._kind)
         self.bot: Bot | None = None
         self.received: tuple[float, ...] | None = None  # for the bot's next turn
         self.game_time = 0.0
@@ -93,6 +92,11 @@ class Player(BatchedActor[PlayerObservation]):
         numbers = self._checked(action)
         self.game_time = info.game_time
         return numbers, bot._message_to_send if info.robot_health[self.robot] else None
+
+    def _new_bot(self) -> Bot:
+        """Give a user's code a field of its own, so that what it writes there reaches nobody."""
+        field = self._field if self.can_batch else self._field.copy()
+        return self._kind(self.robot, field, self._random)
 
     def _checked(self, action: object) -> list[float]:
         try:

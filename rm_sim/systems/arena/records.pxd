@@ -3,6 +3,7 @@
 from libc.math cimport M_PI, log, sqrt
 
 from rm_sim.engine.angles cimport heading
+from rm_sim.engine.grid cimport Cells
 from rm_sim.engine.records cimport CShape, Heading
 
 cdef enum:
@@ -20,6 +21,12 @@ cdef enum:
 cdef enum:
     UNDECIDED, RED_WINS, BLUE_WINS, DRAWN
 
+# What a robot can touch, after the four robots. The walls and blocks follow one by one.
+cdef enum:
+    SCENERY = 4
+    OTHER_BODIES = 5
+    FIRST_SHAPE = 6
+
 # The causes of damage.
 cdef enum:
     ENEMY_FIRE, FRIENDLY_FIRE, COLLISION, HEAT, FAST_SHOT
@@ -27,7 +34,7 @@ cdef enum:
 # Filled by name from rules.py.
 cdef struct Rules:
     double match_time, redraw_period, health, health_gain, bullet_gain, debuff_time
-    double max_speed, max_side_speed, max_turn_rate, gimbal_limit, gimbal_speed
+    double max_speed, max_side_speed, max_turn_rate, acceleration, gimbal_limit, gimbal_speed
     double fire_rate, max_shot_speed, spread, sight_noise, sight_fov
     double plate_width, plate_interval, plate_min_speed, collision_damage
     double heat, heat_period, heat_limit, heat_penalty, heat_cap, overheat_penalty
@@ -59,17 +66,26 @@ cdef struct Screens:
     float half_x[MAX_SHAPES]
     float half_y[MAX_SHAPES]
 
+# The fixed shapes on the field that are not the arena's own, such as a map's walls. They may be
+# many, so they are found through the arrays of a `ShapeGrid`.
+cdef struct Scenery:
+    int count
+    CShape* shapes
+    Cells cells
+    int* starts
+    int* entries
+
 # The rules with their walls and blocks, placed in the map frame.
 cdef struct Layout:
     Rules rules
     double step, x, y
     int delay  # of the cameras, in steps
     int shape_count
-    bint has_other_shapes  # than boxes
     ShapeSet high  # those that stop shots and sight
     CShape shapes[MAX_SHAPES]
     Axis along, across
     Screens screens  # the high blocks
+    Scenery scenery
 
 cdef struct Rng:
     double seed, draws
@@ -122,7 +138,7 @@ cdef struct Fight:
     double before[4][2]
     double shot_speed[4]
     int hit_count, round_count
-    char touching[4][MAX_SHAPES + 4]
+    char touching[4][FIRST_SHAPE + MAX_SHAPES]
     Round rounds[MAX_ROUNDS]
     CHit hits[MAX_HITS]
     Trace traces[4]  # each robot's latest

@@ -52,7 +52,7 @@ def describe_account(account: Json) -> str:
 
 def match_report(run: Run, rules: Rules, origin: Point, teams: Sequence[str]) -> Iterator[Block]:
     """Explain a match with its accounts, charts over time, maps and events."""
-    if run.summary and "robots" in run.summary:  # the first release kept no accounts
+    if run.summary:
         yield from _explanation(run, run.summary, teams)
         yield from _accounts(run.summary["robots"])
     if not run.samples:

@@ -18,8 +18,9 @@ from rm_sim.core.static_world import StaticWorld
 from rm_sim.core.system import AnyActor, System, command
 from rm_sim.core.user_code import anchor_classes, check_findable
 from rm_sim.core.world import World
-from rm_sim.engine.records import Area, Pose, Shape
+from rm_sim.engine.records import Area, Pose
 from rm_sim.errors import ScenarioError, UserCodeError
+from rm_sim.ros.world_map import PublishesMap
 from rm_sim.scenario.model import Scenario
 from rm_sim.scenario.source import Document, Json
 from rm_sim.systems.arena import drawing, messages
@@ -28,14 +29,14 @@ from rm_sim.systems.arena.battle import Battle
 from rm_sim.systems.arena.bots.compiled import BOTS
 from rm_sim.systems.arena.checks import check_arena
 from rm_sim.systems.arena.commands import FIRE_KEY, robot_topics
-from rm_sim.systems.arena.field import WALL_THICKNESS, Field
+from rm_sim.systems.arena.field import WALL_THICKNESS, Field, scenery_on
 from rm_sim.systems.arena.judge import Judge
 from rm_sim.systems.arena.layout import Arena
 from rm_sim.systems.arena.messages import REFEREE
 from rm_sim.systems.arena.player import Player
 from rm_sim.systems.arena.referee import REFEREE_SPEC, Referee
 from rm_sim.systems.arena.report import describe_account, match_report
-from rm_sim.systems.arena.rules import MAX_BLOCKS, ROBOTS, TEAMS
+from rm_sim.systems.arena.rules import ROBOTS, TEAMS
 from rm_sim.systems.arena.seeds import fight_seed, referee_seed
 from rm_sim.systems.arena.settings import ArenaSettings
 from rm_sim.systems.arena.state import ArenaState
@@ -43,7 +44,7 @@ from rm_sim.systems.arena.state import ArenaState
 LASER = Laser(beams=360, range=10.0)
 
 
-class ArenaSystem(System[ArenaSettings, ArenaState], SteppedInKernel):
+class ArenaSystem(System[ArenaSettings, ArenaState], SteppedInKernel, PublishesMap):
     """A RoboMaster match between two teams of two robots.
 
     Attributes:
@@ -73,15 +74,25 @@ class ArenaSystem(System[ArenaSettings, ArenaState], SteppedInKernel):
         with_scoreboard = Area(x, y, x + field.area.width, y + field.area.height + 0.7)
         self.area = with_scoreboard.grown(WALL_THICKNESS)
         self.frames = {messages.FRAME: (x, y, 0.0)}
-        # The scenario's own obstacles stop shots too, and the bots know of them.
-        obstacles = (each.shape for each in scenario.common.obstacles)
-        extra = [shape for shape in obstacles if self._is_on_field(shape)]
-        if (count := len(self.rules.blocks) + len(extra)) > MAX_BLOCKS:
-            problem = f"the arena has room for {MAX_BLOCKS} blocks and obstacles, not {count}"
-            raise scenario.error(("obstacles",), f"{problem}. Use fewer")
-        field.shapes += [shape.moved(-x, -y) for shape in extra]
+        self._inside = Area(x, y, x + field.area.width, y + field.area.height)
+        self.mapped_area = self._inside.grown(WALL_THICKNESS)
+        self._surveyed: StaticWorld | None = None
+
+    def survey(self, static: StaticWorld) -> None:
+        """Add what the rest of the world puts on the field to `field`, and make `arena`.
+
+        Only the finished static world knows the shapes of the other systems.
+        """
+        if static is self._surveyed:
+            return
+        self._surveyed, (x, y) = static, self.origin
+        scenery = scenery_on(self._inside, static.fixed, self.shapes)
+        on_field = scenery.copy()
+        on_field["x"] -= x
+        on_field["y"] -= y
+        self.field = field = Field(self.rules, self.scenario.step, on_field)
         low = [shape.moved(x, y) for shape in field.low]
-        self.arena = Arena(field.rules, scenario.step, self.origin, [*self.shapes, *extra], low)
+        self.arena = Arena(field.rules, field.step, self.origin, self.shapes, low, scenery)
 
     def check(self) -> None:
         """Refuse bad start poses and warn of dubious settings, unless that was done already."""
@@ -90,6 +101,7 @@ class ArenaSystem(System[ArenaSettings, ArenaState], SteppedInKernel):
         self.is_checked = True
 
     def make_actor(self, static: StaticWorld, spec: ActorSpec) -> AnyActor:
+        self.survey(static)
         if spec.name == REFEREE:
             return Referee(self.field, referee_seed(self.scenario.seed), spec.last_report)
         robot, random = ROBOTS.index(spec.name), self.scenario.random(spec.name)
@@ -106,6 +118,7 @@ class ArenaSystem(System[ArenaSettings, ArenaState], SteppedInKernel):
         if REFEREE in self.scenario.common.external:
             problem = "the referee cannot be replaced by another node. Remove this entry"
             raise self.scenario.error(("external", REFEREE), problem)
+        self.survey(world.static)
         self.check()
         yield REFEREE_SPEC
         for robot, name in enumerate(ROBOTS):
@@ -210,7 +223,7 @@ class ArenaSystem(System[ArenaSettings, ArenaState], SteppedInKernel):
         health = ", ".join(map(str, summary["health"]))
         score = f"damage dealt {red} to {blue}"
         yield self.section, f"{outcome} at {time:g} s; {score}; health {health}"
-        for name, account in zip(ROBOTS, summary.get("robots", ()), strict=False):
+        for name, account in zip(ROBOTS, summary["robots"], strict=True):
             yield name, describe_account(account)
 
     def report(self, run: RunRecord[ArenaState]) -> Iterable[Block]:
@@ -229,10 +242,6 @@ class ArenaSystem(System[ArenaSettings, ArenaState], SteppedInKernel):
 
     def bindings(self) -> Iterable[Binding[ArenaState]]:
         return [FIRE_KEY]
-
-    def _is_on_field(self, shape: Shape) -> bool:
-        x, y = shape.x - self.origin[0], shape.y - self.origin[1]
-        return self.field.area.grown(shape.reach).contains(x, y)
 
     def _arena_pose(self, world: World, body: Body) -> PoseStamped:
         x, y, yaw = world.pose(body)

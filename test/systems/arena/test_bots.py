@@ -2,10 +2,13 @@ import json
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import rm_sim
+from rm_sim.envs import BatchedArena
 from rm_sim.report.statistics import wilson_interval
+from support import players
 from support.arenas import arena
 from support.processes import ROOT, summary_of
 from support.processes import rm_sim as cli
@@ -51,6 +54,23 @@ def test_hunter_wins_from_either_side(rules, opponent):
     for seed in range(3):
         assert played(seed, rules=rules, red="hunter", blue=opponent).winner == "red"
         assert played(seed, rules=rules, red=opponent, blue="hunter").winner == "blue"
+
+
+def test_hunters_that_wedge_each_other_between_two_blocks_get_free():
+    assert played(8618, red="idle", blue="hunter").team_damage == (0, 4000)
+
+
+def test_what_a_bot_writes_to_its_field_reaches_nobody_else():
+    teams = {"red": "support.players:Vandal", "blue": "support.players:Witness"}
+    players.Witness.seen.clear()
+    sim, batch = arena(**teams), BatchedArena(2, **teams)
+    for _ in range(2):
+        sim.step(2)
+        sim.reset()
+        batch.step(np.zeros((2, 4, 5)))
+        batch.reset()
+    assert set(players.Witness.seen) == {(2000, 8.1, 0.5, 4, 0.05, True, 0.5)}
+    assert sim.systems["arena"].field.rules["health"] == 2000
 
 
 def test_hunter_gets_ammunition_keeps_off_debuffs_and_minds_its_heat():

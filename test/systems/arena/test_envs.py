@@ -1,5 +1,6 @@
 import copy
 import pickle
+import sys
 
 import numpy as np
 import pytest
@@ -227,3 +228,96 @@ def test_bad_actions_are_refused():
     for actions in (np.zeros((2, 4)), np.full((2, 4, 5), np.nan), "left"):
         with pytest.raises(rm_sim.ScenarioError, match=r"shape \(2, 4, 5\)"):
             BatchedArena(2).step(actions)
+
+
+def test_batches_with_neighbouring_seeds_share_no_match_and_each_match_replays():
+    played = []
+    for seed in (0, 1, 0):
+        batch, seeds = BatchedArena(64, seed=seed, match_time=0.05), []
+        for _ in range(3):
+            seeds += batch.seeds
+            batch.step(np.zeros((64, 4, 5)))
+        played.append(seeds)
+    assert len({*played[0], *played[1]}) == 2 * 3 * 64
+    assert played[2] == played[0]
+
+    teams = {"red": "hunter", "blue": "hunter", "match_time": 10}
+    batch = BatchedArena(3, seed=1, **teams)
+    for _ in range(2):
+        seeds, lead = batch.seeds, 0
+        for _ in range(200):
+            _, rewards, winners = batch.step(np.zeros((3, 4, 5)))
+            lead += rewards[2, 0]
+        sim = rm_sim.load({"arena": teams}, seeds[2])
+        sim.step(200)
+        outcome = {"red": 1, "blue": -1, "draw": 0}[sim.referee.winner]
+        assert winners[2] == sim.referee.winner
+        assert lead == pytest.approx(np.subtract(*sim.referee.team_damage) / 1000 + outcome)
+
+
+def test_a_reset_mask_and_a_step_limit_work_as_in_gymnasiums_own_loop():
+    gymnasium = pytest.importorskip("gymnasium")
+    for limit in (7, 20, 30):
+        section = {"match_time": 1, "max_episode_steps": limit}
+        native = gymnasium.make_vec("rm_sim/Arena-v0", 3, **section)
+        looped = gymnasium.make_vec("rm_sim/Arena-v0", 3, vectorization_mode="sync", **section)
+        np.testing.assert_equal(native.reset(seed=4), looped.reset(seed=4))
+        random, truncated = np.random.default_rng(0), 0
+        for step in range(90):
+            actions = random.uniform(-1, 1, (3, 10))
+            results = native.step(actions)
+            np.testing.assert_equal(results, looped.step(actions))
+            truncated += results[3].sum()
+            if step in (3, 6, 19, 50):
+                mask, seed = np.array([True, False, step % 2 == 0]), step if step > 9 else None
+                np.testing.assert_equal(
+                    *(
+                        env.reset(seed=seed, options={"reset_mask": mask})
+                        for env in (native, looped)
+                    )
+                )
+        assert bool(truncated) == (limit <= 20)
+    for mask in ([True] * 3, np.ones(2, bool), np.ones(3), np.zeros(3, bool)):
+        with pytest.raises(rm_sim.ScenarioError, match="reset_mask: expected a numpy array of 3"):
+            native.reset(options={"reset_mask": mask})
+    with pytest.raises(rm_sim.ScenarioError, match="max_episode_steps: expected"):
+        gymnasium.make_vec("rm_sim/Arena-v0", 3, max_episode_steps=0)
+
+
+class Rusher(rm_sim.Bot):
+    def act(self, sight, referee):
+        return rm_sim.Action(9, 3)
+
+
+OPEN = {"size": [60, 60], "blocks": [], "starts": [[9, 9, 0], [9, 30, 0], [50, 50, 0], [50, 9, 0]]}
+
+
+def test_a_speed_limit_keeps_the_direction_of_an_action(monkeypatch):
+    monkeypatch.setitem(sys.modules, "rusher", sys.modules[__name__])
+    by_bot, by_numbers = BatchedArena(1, red="rusher:Rusher", **OPEN), BatchedArena(1, **OPEN)
+    assert by_bot.strategy_actions()[0, 0, :2] == pytest.approx([1, 0.5])
+    actions = np.zeros((1, 4, 5))
+    actions[0, 0, :2] = 9 / 3, 3 / 2
+    for batch in (by_bot, by_numbers):
+        for _ in range(20):
+            observations = batch.step(actions)[0]
+        # The direction (3, 1) meets the ellipse of 3 by 2 m/s at (3, 1) / sqrt(1.25).
+        assert observations[0, 0, 4:6] == pytest.approx(np.array([1, 0.5]) / 1.25**0.5)
+
+
+def test_observations_stay_in_range_while_a_fast_robot_spins():
+    batch, actions = BatchedArena(1, acceleration=1, **OPEN), np.zeros((1, 4, 5))
+    actions[0, 0, 0], sideways = 1, []
+    for step in range(80):
+        actions[0, 0, 2] = step > 60
+        observations = batch.step(actions)[0]
+        assert np.abs(observations).max() <= 1
+        sideways.append(observations[0, 0, 5])
+    assert min(sideways) == -1
+
+
+def test_a_pickle_of_another_release_is_refused(monkeypatch):
+    pickled = pickle.dumps(BatchedArena(1))
+    monkeypatch.setattr(rm_sim, "__version__", "99.0")
+    with pytest.raises(rm_sim.ScenarioError, match="pickled by another release"):
+        pickle.loads(pickled)

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from rm_sim.errors import ScenarioError
 from rm_sim.systems.arena.bots.base import Action, Bot
+from rm_sim.systems.arena.bots.grid_router import GridRouter
 from rm_sim.systems.arena.bots.strategy import INPUT_SIZE, LAYER_LIMIT, WIDTH_LIMIT, Strategy
 from rm_sim.systems.arena.field import Field
 from rm_sim.systems.arena.messages import ArenaSight, ReferSystemInfo
@@ -30,7 +31,7 @@ class CompiledBot(Bot):
 
     @classmethod
     def _make_strategy(cls, field: Field) -> Strategy:
-        return Strategy(cls._kind, field.arena, field.reach)
+        return Strategy(cls._kind, field.arena, field.reach, _router(field))
 
 
 class RandomBot(CompiledBot):
@@ -63,13 +64,14 @@ class NetworkBot(CompiledBot):
     The file is a numpy archive with the matrices `w0`, `w1` and so on, the biases `b0`, `b1` and
     so on, and `std`. The hidden layers use ReLU. The inputs are those of `network_inputs`. The five
     outputs are an action, after adding the first input to the fourth, and normal noise of `std`.
+    Each is clipped to the range from -1 to 1.
     """
 
     weights: ClassVar[str | os.PathLike[str]] = "policy.npz"
 
     @classmethod
     def _make_strategy(cls, field: Field) -> Strategy:
-        return Strategy("network", field.arena, field.reach, *_read_network(cls.weights))
+        return Strategy("network", field.arena, field.reach, None, *_read_network(cls.weights))
 
 
 class Champion(NetworkBot):
@@ -96,6 +98,10 @@ def is_compiled(kind: type[Bot]) -> TypeGuard[type[CompiledBot]]:
 def compiled_strategy(kind: type[Bot], field: Field) -> Strategy | None:
     """Return the strategy of a class of bots, or None if the class has Python code to run."""
     return kind._make_strategy(field) if is_compiled(kind) else None
+
+
+def _router(field: Field) -> GridRouter | None:
+    return GridRouter(field) if len(field.scenery) else None
 
 
 def _read_network(path: str | os.PathLike[str]) -> tuple[list[int], NDArray[np.float32]]:

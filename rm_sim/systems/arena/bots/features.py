@@ -15,6 +15,7 @@ from cython.cimports.rm_sim.systems.arena.bands import shapes_near, take_first
 from cython.cimports.rm_sim.systems.arena.bots.records import INPUTS, Spot, length
 from cython.cimports.rm_sim.systems.arena.layout import is_hidden
 from cython.cimports.rm_sim.systems.arena.records import SHOT_SPEED, FloatPointer, LayoutPointer
+from cython.cimports.rm_sim.systems.arena.scenery import scenery_hit
 
 RAY_LENGTH = cython.declare(cython.double, 1.5)
 
@@ -178,7 +179,7 @@ def _write_cells(
 def _write_rays(
     out: FloatPointer, now: FloatPointer, layout: LayoutPointer, side: float
 ) -> cython.void:
-    """Write how near the map's walls and blocks are in eight directions."""
+    """Write how near the walls, blocks and scenery are in eight directions."""
     here = _position(now, layout, side)
     ray: cython.int
     for ray in range(8):
@@ -186,7 +187,7 @@ def _write_rays(
         way = _on_field(now, side, Spot(RAY_LENGTH * turn.cos, RAY_LENGTH * turn.sin))
         half_x, half_y = way.x / 2, way.y / 2
         shapes = shapes_near(layout, here.x + half_x, here.y + half_y, fabs(half_x), fabs(half_y))
-        share = 1.0
+        share = scenery_hit(cython.address(layout.scenery), here.x, here.y, way.x, way.y)
         while shapes:
             shape = take_first(layout, cython.address(shapes))
             share = smaller(share, ray_hit(here.x, here.y, way.x, way.y, shape).distance)

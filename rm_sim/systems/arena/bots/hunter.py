@@ -3,7 +3,7 @@
 """The hunter, and the rookie: a slower hunter that neither leads its shots nor dodges."""
 
 import cython
-from cython.cimports.libc.math import INFINITY, copysign, fabs
+from cython.cimports.libc.math import INFINITY, M_PI, copysign, fabs
 from cython.cimports.rm_sim.engine.angles import heading
 from cython.cimports.rm_sim.engine.bounds import larger, smaller
 from cython.cimports.rm_sim.systems.arena.bots.gunner import aim, update_track
@@ -46,6 +46,9 @@ FIGHTING_DISTANCE = cython.declare(cython.double, 1.8)
 LOW_ON_BULLETS = cython.declare(cython.double, 25)
 PATIENCE = cython.declare(cython.double, 3.0)
 HAZARD_MARGIN = cython.declare(cython.double, 0.1)
+HEADWAY = cython.declare(cython.double, 0.25)  # metres; to drive less for `JAM_TIME` is a jam
+JAM_TIME = cython.declare(cython.double, 1.0)
+FREEING_TIME = cython.declare(cython.double, 0.5)
 
 
 def hunt(
@@ -71,9 +74,17 @@ def hunt(
             own.cells, own.hazards = cells, _hazards(score, view.robot >> 1)
         goal = _choose_goal(memory, view, score, layout, target, is_rookie)
         _plan(own, view, layout, roadmap, goal)
-    velocity = _follow(cython.address(own.path), view, ROOKIE_SPEED if is_rookie else SPEED)
-    if velocity.x or velocity.y:
+    speed = ROOKIE_SPEED if is_rookie else SPEED
+    velocity = _follow(cython.address(own.path), view, speed)
+    if _is_jammed(own, view, score, cython.address(layout.rules), velocity):
+        way = heading(between(cython.address(memory.rng), -M_PI, M_PI))
+        own.way_out, own.is_searching = Spot(speed * way.cos, speed * way.sin), False
+        own.freeing_until = own.next_plan = own.moved_at = now + FREEING_TIME
+    if now < own.freeing_until:
+        velocity = own.way_out
+    elif velocity.x or velocity.y:
         velocity = _pass_robots(velocity, view, cython.address(layout.rules))
+    if velocity.x or velocity.y:
         velocity = _keep_off(velocity, own.hazards, view, cython.address(layout.rules))
     order.vx = velocity.x * view.way.cos + velocity.y * view.way.sin
     order.vy = velocity.y * view.way.cos - velocity.x * view.way.sin
@@ -281,6 +292,28 @@ def _follow(path: PathPointer, view: ViewPointer, top_speed: float) -> Spot:
             return Spot(scale * dx, scale * dy)
         path.next += 1
     return Spot(0, 0)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _is_jammed(
+    own: HunterPointer, view: ViewPointer, score: ScorePointer, rules: RulesPointer, velocity: Spot
+) -> cython.bint:
+    """Return whether the robot tries to drive but gets nowhere.
+
+    No plan foresees that: two robots wedge each other between blocks, or one meets a body that is
+    not part of the match.
+    """
+    if score.time < own.freeing_until:
+        return False
+    is_trying: cython.bint = (velocity.x != 0 or velocity.y != 0) and score.may_move[view.robot] > 0
+    slowest = smaller(smaller(rules.max_speed, rules.max_side_speed), rules.acceleration / 2)
+    headway = smaller(HEADWAY, slowest * JAM_TIME / 4)
+    if not is_trying or length(view.x - own.last_place.x, view.y - own.last_place.y) > headway:
+        own.last_place, own.moved_at = Spot(view.x, view.y), score.time
+    return score.time > own.moved_at + JAM_TIME
 
 
 @cython.cfunc

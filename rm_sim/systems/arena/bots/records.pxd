@@ -1,4 +1,4 @@
-# The state of the built-in strategies. It holds no pointers, so a batch can store and pickle it.
+# The state of the built-in strategies. `Memory` has no pointers, so a batch can pickle it.
 
 from libc.math cimport sqrt
 
@@ -24,6 +24,7 @@ cdef struct Path:
 cdef struct Roadmap:
     int count
     double margin, width, height
+    void* router  # a borrowed `GridRouter` that plans in its place, or null
     Screens blocks  # grown by the margin
     Spot nodes[MAX_NODES]
     float lengths[MAX_NODES * MAX_NODES]
@@ -37,6 +38,10 @@ cdef struct HunterMemory:
     bint has_clue, is_searching
     Spot clue  # where an enemy was last seen
     Spot search
+    Spot last_place  # and the time at which it last got somewhere
+    double moved_at
+    Spot way_out  # the velocity with which it works itself free
+    double freeing_until
     Track tracks[2]
     Path path
 

@@ -57,6 +57,10 @@ def find_path(
     robots: ScreensPointer,
 ) -> cython.void:
     """Find the first corners of a path. If there is none, head straight for the goal."""
+    if roadmap.router != cython.NULL:
+        with cython.gil:
+            _ask_router(path, roadmap, start, goal, hazards, robots)
+        return
     start = _outside(roadmap, start, hazards)
     goal = _outside(roadmap, _pushed_out(goal, robots), hazards)
     path.next, path.count, path.corners[0] = 0, 1, goal
@@ -105,6 +109,32 @@ def find_path(
     path.count = min(turns + 1, MAX_CORNERS)
     for slot in range(path.count):
         path.corners[slot] = nodes[waiting[turns - 1 - slot]] if slot < turns else goal
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def _ask_router(
+    path: PathPointer,
+    roadmap: RoadmapPointer,
+    start: Spot,
+    goal: Spot,
+    hazards: ScreensPointer,
+    robots: ScreensPointer,
+) -> cython.void:
+    router = cython.cast(object, roadmap.router)
+    corners = router.route((start.x, start.y), (goal.x, goal.y), _boxes(hazards) + _boxes(robots))
+    path.next, path.count = 0, min(len(corners), MAX_CORNERS)
+    slot: cython.int
+    for slot in range(path.count):
+        path.corners[slot].x, path.corners[slot].y = corners[slot]
+
+
+@cython.cfunc
+def _boxes(screens: ScreensPointer) -> list[tuple[float, float, float, float]]:
+    return [
+        (screens.x[index], screens.y[index], screens.half_x[index], screens.half_y[index])
+        for index in range(screens.count)
+    ]
 
 
 @cython.cfunc

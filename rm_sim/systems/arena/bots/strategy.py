@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import cython
 import numpy as np
 from cython.cimports.libc.string import memcpy
+from cython.cimports.rm_sim.engine.bounds import clamp
 from cython.cimports.rm_sim.engine.records import FloatRows
 from cython.cimports.rm_sim.systems.arena.bots.features import write_features
 from cython.cimports.rm_sim.systems.arena.bots.hunter import hunt
@@ -48,6 +49,8 @@ LAYER_LIMIT = 8
 class Strategy:
     """One of `KINDS` on one field, whose `arena` has its origin at zero.
 
+    `router` is a `GridRouter` if the field has scenery, and otherwise None.
+
     A network has the layers' `widths`, from its inputs to its five outputs. `weights` holds each
     layer's matrix and then its bias, and last the standard deviations of the outputs' noise.
     """
@@ -57,15 +60,18 @@ class Strategy:
         kind: str,
         arena: Arena,
         reach: float,
+        router: object,
         widths: Sequence[int] = (),
         weights: NDArray[np.float32] | None = None,
     ) -> None:
-        self.arguments = kind, arena, reach, widths, weights
+        self.arguments = kind, arena, reach, router, widths, weights
         self.kind, self.arena, self.weights = KINDS.index(kind), arena, weights
         self.layer_count = len(widths) - 1
         for index, width in enumerate(widths):
             self.widths[index] = width
         build_roadmap(cython.address(self.roadmap), cython.address(arena.layout), reach)
+        if router is not None:
+            self.roadmap.router = cython.cast(cython.p_void, router)
 
     def __reduce__(self) -> tuple[object, ...]:
         return Strategy, self.arguments
@@ -122,6 +128,7 @@ class Strategy:
         for index in range(5):
             numbers[index] = values[index] + weights[index] * normal(cython.address(memory.rng))
         numbers[3] += gimbal
+        numbers[0], numbers[1] = clamp(numbers[0], 1), clamp(numbers[1], 1)  # as in training
         return decode(numbers, rules)
 
 

@@ -23,17 +23,29 @@ class BatchedArena:
 
     You play every robot, except for a team that is given a strategy, as in `blue="hunter"`. The
     actions that you give for that team are ignored.
+
+    `seed` decides all the matches that the batch plays. Batches with different seeds play
+    independent matches. Without one, the matches are random.
+
+    Attributes:
+        seeds: The seed of each arena's current match, which replays it in `rm-sim run` or `reset`.
+            A new match replaces the list, so one that was read before a step stays as it was.
     """
 
-    def __init__(self, count: int, **arena: object) -> None:
+    def __init__(self, count: int, *, seed: int | None = None, **arena: object) -> None:
         self._matches = Matches(count, arena)
         self.count = self._matches.count
-        self.reset(int(np.random.default_rng().integers(SEED_LIMIT)))
+        self.seeds = [0] * self.count
+        # From so wide a range, no two batches' runs of consecutive seeds will meet.
+        random = np.random.default_rng(None if seed is None else checked_seed(seed))
+        self._next_seed = int(random.integers(SEED_LIMIT))
+        self.reset()
 
     def reset(self, seed: int | None = None) -> Observations:
         """Start arena i on the match of `seed + i`, and return the observations.
 
-        Without a seed, the arenas take the next unused ones. The very first is random.
+        Without a seed, the arenas take the next unused ones. Give a seed here to replay known
+        matches, and to the constructor for matches that no other batch plays.
         """
         if seed is not None:
             self._next_seed = checked_seed(seed)
@@ -61,7 +73,10 @@ class BatchedArena:
         """
         rules, orders = self._matches.field.rules, self._matches.orders
         limits = [rules[key] for key in ("max_speed", "max_side_speed", "max_turn_rate")]
-        actions = np.clip(orders / [*limits, max(rules["gimbal_limit"], 1e-9), 1], -1, 1)
+        actions = orders / [*limits, max(rules["gimbal_limit"], 1e-9), 1]
+        excess = np.abs(actions[..., :2]).max(axis=-1, keepdims=True, initial=1)
+        actions[..., :2] /= excess  # so that the direction is kept
+        actions = np.clip(actions, -1, 1)
         actions[..., 4] = np.where(orders[..., 4] > 0, 1, -1)
         actions[:, self._matches.players] = 0
         return actions
@@ -84,4 +99,8 @@ class BatchedArena:
 
     def _take_seeds(self, indices: list[int]) -> dict[int, int]:
         first, self._next_seed = self._next_seed, self._next_seed + len(indices)
-        return {index: seed for seed, index in enumerate(indices, first)}
+        taken = {index: seed for seed, index in enumerate(indices, first)}
+        self.seeds = self.seeds.copy()
+        for index, seed in taken.items():
+            self.seeds[index] = seed
+        return taken

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+import rm_sim
 from rm_sim.core.loader import load_scenario
 from rm_sim.engine.records import BODY
 from rm_sim.errors import ScenarioError
@@ -47,11 +48,24 @@ class Matches:
         observations: The latest observations, of shape (count, 4, 87). Each step makes a new array.
     """
 
+    def __new__(cls, *arguments: object, release: str = "") -> "Matches":
+        """Refuse a pickle of another release, whose kernels lay out their state differently."""
+        if not arguments and release != rm_sim.__version__:
+            raise ScenarioError(
+                f"this environment was pickled by another release than rm_sim {rm_sim.__version__}"
+                ". Open it with that release, or make a new one. A saved policy works with both"
+            )
+        return super().__new__(cls)
+
+    def __getnewargs_ex__(self) -> tuple[tuple[()], dict[str, str]]:
+        return (), {"release": rm_sim.__version__}
+
     def __init__(self, count: int, arena: Mapping[str, object]) -> None:
         if not isinstance(count, int | np.integer) or not 1 <= count <= MAX_ARENAS:
             raise ScenarioError(f"count: expected 1 to {MAX_ARENAS:,} arenas, got {count!r}")
         loaded = load_scenario({"arena": {"red": "external", "blue": "external", **arena}})
         system = arena_of(loaded)
+        system.survey(loaded.static)
         system.check()
         self.count, self.scenario, self.field = int(count), loaded.scenario, system.field
         names = [system.settings.strategy(robot) for robot in range(4)]
