@@ -74,10 +74,10 @@ class Games:
 
     def __init__(self, red, seed):
         self.batches = [
-            BatchedArena(count, seed=2 * seed + index, rules=rules, red=red, blue="hunter")
-            for index, (rules, count) in enumerate(FIELDS.items())
+            BatchedArena(count, rules=rules, red=red, blue="hunter")
+            for rules, count in FIELDS.items()
         ]
-        self.now = [batch.reset()[:, :2] for batch in self.batches]
+        self.now = [batch.reset(2 * seed + n)[:, :2] for n, batch in enumerate(self.batches)]
         self.before = list(self.now)
         self.wins = {rules: [] for rules in FIELDS}
 

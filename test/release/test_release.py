@@ -51,11 +51,12 @@ def read_table(path):
         return list(csv.DictReader(file))
 
 
-def test_a_program_written_against_the_release_runs():
+def test_a_program_written_against_the_release_runs_up_to_the_one_break_in_the_changelog():
+    """Its last check expects arena i of a batch to play seed s + i, which made batches overlap."""
     pytest.importorskip("pettingzoo")
     done = subprocess.run([sys.executable, HERE / "program.py"], capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
-    assert "all checks passed" in done.stdout
+    assert "in check_batched_arena\n    assert np.array_equal(start[2]," in done.stderr, done.stderr
+    assert "`BatchedArena.reset(s)`" in (ROOT / "CHANGELOG.md").read_text()
 
 
 @pytest.mark.parametrize(

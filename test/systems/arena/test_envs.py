@@ -51,7 +51,7 @@ def test_standing_still_against_the_hunter_is_punished():
 def test_a_batch_agrees_step_for_step_with_a_single_match(section):
     section = {"match_time": 25, "redraw_period": 10, "bullets": [300] * 4, **section}
     batch, random = BatchedArena(3, **section), np.random.default_rng(0)
-    observations = batch.reset(10)
+    observations = batch.reset([10, 11, 12])
     script = players.Scripted
     script.actions = random.uniform(-1, 1, (51, 4, 5)).repeat(10, axis=0)
     script.observations = {}
@@ -72,12 +72,13 @@ def test_a_batch_agrees_step_for_step_with_a_single_match(section):
     assert step > 100
 
 
-def test_a_finished_arena_starts_on_the_next_unused_seed():
+def test_a_finished_arena_starts_on_a_new_seed_which_it_reports():
     batch = BatchedArena(2, match_time=0.05)
     batch.reset(5)
     observations, _, winners = batch.step(np.zeros((2, 4, 5)))
     assert winners.tolist() == ["draw", "draw"]
-    np.testing.assert_array_equal(observations, BatchedArena(2).reset(7))
+    np.testing.assert_array_equal(observations, BatchedArena(2).reset(batch.seeds))
+    assert 5 not in batch.seeds
 
 
 @pytest.mark.parametrize("team", ["red", "blue"])
@@ -233,7 +234,8 @@ def test_bad_actions_are_refused():
 def test_batches_with_neighbouring_seeds_share_no_match_and_each_match_replays():
     played = []
     for seed in (0, 1, 0):
-        batch, seeds = BatchedArena(64, seed=seed, match_time=0.05), []
+        batch, seeds = BatchedArena(64, match_time=0.05), []
+        batch.reset(seed)
         for _ in range(3):
             seeds += batch.seeds
             batch.step(np.zeros((64, 4, 5)))
@@ -242,7 +244,8 @@ def test_batches_with_neighbouring_seeds_share_no_match_and_each_match_replays()
     assert played[2] == played[0]
 
     teams = {"red": "hunter", "blue": "hunter", "match_time": 10}
-    batch = BatchedArena(3, seed=1, **teams)
+    batch = BatchedArena(3, **teams)
+    batch.reset(1)
     for _ in range(2):
         seeds, lead = batch.seeds, 0
         for _ in range(200):

@@ -18,7 +18,7 @@ class Trained(NetworkBot):
 def red_wins(count, **section):
     """Play seeds from 0, and return the share of them that red wins."""
     batch, results = BatchedArena(count, **section), np.full(count, "", "U4")
-    batch.reset(0)
+    batch.reset(range(count))
     while not all(results):
         results = np.where(results == "", batch.step(np.zeros((count, 4, 5)))[2], results)
     return np.mean(results == "red")

@@ -1,5 +1,7 @@
 """Many arenas, stepped in one compiled call."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -24,32 +26,31 @@ class BatchedArena:
     You play every robot, except for a team that is given a strategy, as in `blue="hunter"`. The
     actions that you give for that team are ignored.
 
-    `seed` decides all the matches that the batch plays. Batches with different seeds play
-    independent matches. Without one, the matches are random.
-
     Attributes:
         seeds: The seed of each arena's current match, which replays it in `rm-sim run` or `reset`.
             A new match replaces the list, so one that was read before a step stays as it was.
     """
 
-    def __init__(self, count: int, *, seed: int | None = None, **arena: object) -> None:
+    def __init__(self, count: int, **arena: object) -> None:
         self._matches = Matches(count, arena)
         self.count = self._matches.count
         self.seeds = [0] * self.count
-        # From so wide a range, no two batches' runs of consecutive seeds will meet.
-        random = np.random.default_rng(None if seed is None else checked_seed(seed))
-        self._next_seed = int(random.integers(SEED_LIMIT))
+        self._random = np.random.default_rng()
         self.reset()
 
-    def reset(self, seed: int | None = None) -> Observations:
-        """Start arena i on the match of `seed + i`, and return the observations.
+    def reset(self, seed: int | Sequence[int] | None = None) -> Observations:
+        """Start a match in every arena, and return the observations.
 
-        Without a seed, the arenas take the next unused ones. Give a seed here to replay known
-        matches, and to the constructor for matches that no other batch plays.
+        The first arena plays the match of `seed`. The seeds of all others, now and later, are drawn
+        from it, so two batches share no match. A list gives each arena its first seed.
         """
-        if seed is not None:
-            self._next_seed = checked_seed(seed)
-        self._matches.restart(self._take_seeds(list(range(self.count))))
+        if seed is not None and np.ndim(seed) and len(seed) != self.count:  # type: ignore[arg-type]
+            raise ScenarioError(f"seed: expected one number or a list of {self.count}")
+        given = [] if seed is None else list(map(checked_seed, np.atleast_1d(seed).tolist()))
+        if given:
+            self._random = np.random.default_rng(given)
+        seeds = given + self._draw(self.count - len(given))
+        self._matches.restart(self._assign(range(self.count), seeds))
         return self._matches.observations
 
     def step(
@@ -57,13 +58,13 @@ class BatchedArena:
     ) -> tuple[Observations, NDArray[np.float64], NDArray[np.str_]]:
         """Take actions of shape (count, 4, 5). Return the observations, rewards and winners.
 
-        A winner is "" until a match ends. That arena then starts on the next unused seed, and its
+        A winner is "" until a match ends. That arena then starts on a new seed, and its
         observations are already those of the new match.
         """
         matches = self._matches
         red, outcomes = matches.step(checked_actions(actions, (self.count, 4, ACTION_SIZE)))
         if ended := outcomes.nonzero()[0].tolist():
-            matches.begin(self._take_seeds(ended))
+            matches.begin(self._assign(ended, self._draw(len(ended))))
         return matches.observations, red[:, None] * _SIGNS, winners(outcomes)
 
     def strategy_actions(self) -> NDArray[np.float64]:
@@ -97,10 +98,11 @@ class BatchedArena:
         inputs = features_of(self._matches.field.arena, team, *rows)
         return inputs.reshape(*new.shape[:-1], inputs.shape[-1])
 
-    def _take_seeds(self, indices: list[int]) -> dict[int, int]:
-        first, self._next_seed = self._next_seed, self._next_seed + len(indices)
-        taken = {index: seed for seed, index in enumerate(indices, first)}
-        self.seeds = self.seeds.copy()
-        for index, seed in taken.items():
+    def _draw(self, count: int) -> list[int]:
+        return self._random.integers(SEED_LIMIT, size=count).tolist()
+
+    def _assign(self, indices: Sequence[int], seeds: Sequence[int]) -> dict[int, int]:
+        self.seeds, assigned = self.seeds.copy(), dict(zip(indices, seeds, strict=True))
+        for index, seed in assigned.items():
             self.seeds[index] = seed
-        return taken
+        return assigned
