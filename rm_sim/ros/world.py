@@ -15,14 +15,15 @@ from rm_sim.core.commands import CommandDispatcher
 from rm_sim.core.duration import is_graph_over, parse_duration
 from rm_sim.core.loader import load_scenario
 from rm_sim.core.pace import parse_speed
-from rm_sim.core.protocol import Command, Topic
+from rm_sim.core.protocol import Command
 from rm_sim.core.running_world import RunningWorld
 from rm_sim.core.summary import format_summary, summarise
 from rm_sim.core.user_code import allowing_only, classes_in
 from rm_sim.errors import ScenarioError
 from rm_sim.files import write_atomically
 from rm_sim.recording.outputs import Files, Outputs
-from rm_sim.ros import parameters, ports, runtime
+from rm_sim.ros import parameters, runtime
+from rm_sim.ros.claim import Claim
 from rm_sim.ros.exits import ExitLog
 from rm_sim.ros.lockstep import Lockstep, RunOptions
 from rm_sim.ros.navigation import NavigationSupport
@@ -30,10 +31,6 @@ from rm_sim.ros.plan import WorldPlan, new_run
 from rm_sim.ros.services import offer_services
 from rm_sim.ros.standard_services import offer_standard_services
 from rm_sim.ros.trial import Trial
-from rm_sim.serialization.topics import String
-
-DISCOVERY_TIME = 0.6  # seconds to find another simulation, before this one could disturb it
-RUNS = Topic("sim/runs", String, "std_msgs/msg/String", latched=1)
 
 
 class WorldNode:
@@ -42,9 +39,7 @@ class WorldNode:
         node = self.node
         self.run = parameters.declare_run(node) or new_run()
         self.plan = WorldPlan(**json.loads(self._text("plan", "{}", "Internal")))
-        self._other_runs: set[str] = set()
-        ports.Publisher(node, RUNS).publish(String(self.run))
-        ports.subscribe(node, RUNS, self._on_run, ports.qos(100, latched=True))
+        claim = Claim(process, node, self.run)
         commands = CommandDispatcher(world := self._read_world())
         allowed = [*classes_in(world.static.scenario.data), *parameters.declare_classes(node)]
         process.cleanup.enter_context(allowing_only(allowed))
@@ -52,9 +47,7 @@ class WorldNode:
         files = Files(
             *(self._text(key, getattr(self.plan, key), f"As --{key}") for key in Files._fields)
         )
-        # Until it is known to be alone, it publishes nothing that could replace another's.
-        process.executor.spin_until_future_complete(process.outcome, timeout_sec=DISCOVERY_TIME)
-        if process.outcome.done():
+        if not claim.holds():
             return
         duration = world.static.scenario.common.duration
         outputs = process.cleanup.enter_context(Outputs(commands, files, duration))
@@ -137,20 +130,6 @@ class WorldNode:
             self.node.get_logger().warning(
                 f"neither the world nor an actor has the parameter {names}"
             )
-
-    def _on_run(self, message: String, stamp: int) -> None:
-        run = message.data
-        if run == self.run or run in self._other_runs or not run.startswith("run-"):
-            return
-        self._other_runs.add(run)
-        domain, process = self.node.context.get_domain_id(), run.rpartition("-")[2]
-        other = f"another simulation, started by process {process}, is on ROS domain {domain}"
-        if run < self.run:
-            advice = "Stop it, or use another namespace or ROS_DOMAIN_ID"
-            self.node.get_logger().error(f"{other}. {advice}")
-            self.process.finish(1)
-        else:
-            self.node.get_logger().warning(f"{other}. It started later, so it will stop")
 
     def _on_parameters(self, changed: Sequence[Parameter]) -> SetParametersResult:
         try:

@@ -54,7 +54,9 @@ def describe(schema: Json) -> str:
     if schema.get("properties"):
         return f"keys and values, as in {{{next(iter(schema['properties']))}: ...}}"
     if "minimum" in schema:
-        return f"{_TYPES[schema['type']]} from {schema['minimum']:,} to {schema['maximum']:,}"
+        return f"{_TYPES[schema['type']]} from {schema['minimum']:,} to {schema['maximum']:,}".removesuffix(
+            ".0"
+        )
     return _TYPES[schema["type"]]
 
 

@@ -123,7 +123,10 @@ def test_a_second_simulation_on_the_domain_is_named_and_disturbs_nothing(start, 
     first = start(*UP, "light").wait_for("running")
     second = start(*UP, "light", "--seed", 1)
     second.finish(status=1)
-    assert f"started by process {first.process.pid}, is on ROS domain {domain}" in second.errors
+    assert (
+        f"the process {first.child('__node:=world').pid}, is on ROS domain {domain}"
+        in second.errors
+    )
     summary, sim = first.interrupt(), rm_sim.load("light")
     sim.step(summary["steps"])
     assert summary["state_hash"] == sim.state_hash

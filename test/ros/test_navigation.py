@@ -69,6 +69,7 @@ def test_a_goal_for_a_robot_adds_no_vehicle(start, probe):
     start(*UP, scenario_file({"light": {"vehicles": 0}, "robots": [PLAIN]})).wait_for("running")
     goal = PoseStamped()
     goal.pose.position.x = 4.0
+    probe.listen(PoseStamped, "/goal_pose")  # as Nav2 would
     probe.publisher(PoseStamped, "/goal_pose").publish(goal)
     truth = probe.listen(Odometry, "/ground_truth")
     probe.until(lambda: len(truth) > 20)
