@@ -54,9 +54,8 @@ def describe(schema: Json) -> str:
     if schema.get("properties"):
         return f"keys and values, as in {{{next(iter(schema['properties']))}: ...}}"
     if "minimum" in schema:
-        return f"{_TYPES[schema['type']]} from {schema['minimum']:,} to {schema['maximum']:,}".removesuffix(
-            ".0"
-        )
+        ends = (f"{schema[key]:,}".removesuffix(".0") for key in ("minimum", "maximum"))
+        return f"{_TYPES[schema['type']]} from {' to '.join(ends)}"
     return _TYPES[schema["type"]]
 
 
