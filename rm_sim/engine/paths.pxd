@@ -19,6 +19,8 @@ cdef struct Search:
     double step
     Closest closest
 
+ctypedef Search* SearchPointer
+
 cdef int add_bend(Space space, int row, double share, CShape* shape) except -1
 cdef double path_length(Space space, int row, double step) noexcept
 cdef double travel_of(Space space, int row) noexcept

@@ -12,7 +12,7 @@ from cython.cimports.rm_sim.engine.angles import heading, wrapped
 from cython.cimports.rm_sim.engine.contacts import contact_point, speed_along
 from cython.cimports.rm_sim.engine.geometry import gap
 from cython.cimports.rm_sim.engine.motion import plan_move, speed_of
-from cython.cimports.rm_sim.engine.paths import Closest, Party, Search
+from cython.cimports.rm_sim.engine.paths import Closest, Party, Search, SearchPointer
 from cython.cimports.rm_sim.engine.records import Body, CShape, ShapePointer
 from cython.cimports.rm_sim.engine.space import Space
 
@@ -112,9 +112,7 @@ def closest_along(
 
 @cython.cfunc
 @cython.exceptval(check=False)
-def _bisect(
-    space: Space, search: cython.pointer[Search], first: Closest, last: Closest
-) -> cython.void:
+def _bisect(space: Space, search: SearchPointer, first: Closest, last: Closest) -> cython.void:
     change = search.rate * (last.share - first.share)
     at_least = max(0.0, (first.distance + last.distance - change) / 2)
     if at_least < search.closest.distance - TOLERANCE and change > search.finest:
@@ -126,7 +124,7 @@ def _bisect(
 
 @cython.cfunc
 @cython.exceptval(check=False)
-def _probe(space: Space, search: cython.pointer[Search], share: float) -> float:
+def _probe(space: Space, search: SearchPointer, share: float) -> float:
     """Return the gap at a share of the step, and keep it if it is the least that counts."""
     own = shape_at(space, search.own, share, search.step)
     other = shape_at(space, search.other, share, search.step)
