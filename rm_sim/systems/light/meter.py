@@ -54,7 +54,7 @@ class Meter:
 
     def follow(self, vehicles: Sequence[Body]) -> None:
         """Measure these vehicles from now on."""
-        tallies = {body: self._tally(body) for body in (*self._indices, *self._deleted)}
+        tallies = {body: self._tally(body) for body in self._indices | self._deleted}
         rows = [_describe(body) + tallies.pop(body, NEW_TALLY) for body in vehicles]
         self._table = np.array(rows, dtype=np.float64).reshape(-1, LAST_Y + 1)
         self._indices = {body: index for index, body in enumerate(vehicles)}
