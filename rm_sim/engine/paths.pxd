@@ -14,6 +14,7 @@ cdef struct Closest:
 cdef struct Search:
     Party own, other
     double rate  # the most by which the gap can change over the whole step
+    double dip  # as `dip_of` gives it
     double finest  # a part of the step in which it changes by less is not divided
     double least_approach  # a moment counts only if `own` approaches faster than this
     double step
@@ -22,6 +23,7 @@ cdef struct Search:
 ctypedef Search* SearchPointer
 
 cdef int add_bend(Space space, int row, double share, CShape* shape) except -1
+cdef double dip_of(Space space, int own, int other, double step, double gap_at_end) noexcept
 cdef double path_length(Space space, int row, double step) noexcept
 cdef double travel_of(Space space, int row) noexcept
 cdef CShape shape_at(Space space, Party party, double share, double step) noexcept

@@ -7,7 +7,7 @@ A body that met nothing followed the arc of its velocity. The path of any other 
 
 import cython
 import numpy as np
-from cython.cimports.libc.math import INFINITY, atan2, sqrt
+from cython.cimports.libc.math import INFINITY, atan2, fabs, sqrt
 from cython.cimports.rm_sim.engine.angles import heading, wrapped
 from cython.cimports.rm_sim.engine.contacts import contact_point, speed_along
 from cython.cimports.rm_sim.engine.geometry import gap
@@ -89,6 +89,28 @@ def shape_at(space: Space, party: Party, share: float, step: float) -> CShape:
     return shape
 
 
+def dip_of(
+    space: Space, own: cython.int, other: cython.int, step: float, gap_at_end: float
+) -> float:
+    """Return by how much, at most, a gap during the step is less than at both of its ends.
+
+    A distance between two points curves upwards by no more than their acceleration, plus the square
+    of their speed over that distance. This needs smooth paths, and is infinite for others.
+    """
+    rate = turning = radii = 0.0
+    side: cython.int
+    for side in range(2):
+        row = other if side else own
+        if row >= 0:
+            if space.around[row].first_bend:
+                return INFINITY
+            travel = space.around[row].travel
+            rate, radii = rate + travel, radii + space.rows[row].shape.radius
+            turning += travel * fabs(space.rows[row].wz) * step
+    apart = gap_at_end - rate + radii
+    return (rate * rate / apart + turning) / 8 if apart > 0 else INFINITY
+
+
 def closest_along(
     space: Space, own: Party, other: Party, step: float, limit: float, least_approach: float
 ) -> Closest:
@@ -98,13 +120,14 @@ def closest_along(
     `own` moves towards the other at more than that speed.
     """
     rate = travel_of(space, own.row) + travel_of(space, other.row) if step > 0 else 0.0
-    is_bent = space.around[own.row].first_bend or (
-        other.row >= 0 and space.around[other.row].first_bend
-    )
-    finest = max(TOLERANCE, rate / MOST_PROBES) if is_bent else TOLERANCE
-    search: Search = Search(own, other, rate, finest, least_approach, step, Closest(limit, 1))
+    search: Search = Search(own, other, rate, 0, 0, least_approach, step, Closest(limit, 1))
     last = _probe(space, cython.address(search), 1)
     if max(0.0, last - rate) < search.closest.distance - TOLERANCE and rate > 0:
+        shrunk = space.rows[own.row].shape.radius - own.shape.radius  # a party may be only a point
+        search.dip = dip_of(space, own.row, other.row, step, last - shrunk)
+        is_bent: cython.bint = space.around[own.row].first_bend > 0
+        is_bent |= other.row >= 0 and space.around[other.row].first_bend > 0
+        search.finest = max(TOLERANCE, rate / MOST_PROBES) if is_bent else TOLERANCE
         first = _probe(space, cython.address(search), 0)
         _bisect(space, cython.address(search), Closest(first, 0), Closest(last, 1))
     return search.closest
@@ -113,8 +136,12 @@ def closest_along(
 @cython.cfunc
 @cython.exceptval(check=False)
 def _bisect(space: Space, search: SearchPointer, first: Closest, last: Closest) -> cython.void:
-    change = search.rate * (last.share - first.share)
-    at_least = max(0.0, (first.distance + last.distance - change) / 2)
+    part = last.share - first.share
+    change, smooth = (
+        search.rate * part,
+        min(first.distance, last.distance) - search.dip * part * part,
+    )
+    at_least = max(0.0, (first.distance + last.distance - change) / 2, smooth)
     if at_least < search.closest.distance - TOLERANCE and change > search.finest:
         share = (first.share + last.share) / 2
         middle: Closest = Closest(_probe(space, search, share), share)

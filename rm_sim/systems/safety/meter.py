@@ -16,6 +16,7 @@ from cython.cimports.rm_sim.engine.nearest import gaps_to_fixed
 from cython.cimports.rm_sim.engine.paths import (
     Party,
     closest_along,
+    dip_of,
     path_length,
     shape_at,
     travel_of,
@@ -48,6 +49,7 @@ STILL_TURN_RATE = cython.declare(cython.double, 0.02)
 OBSTACLE_RANGE = 2.0  # metres; an obstacle's force is below 0.0005 from there
 FORESIGHT = cython.declare(cython.double, 60)  # seconds; a later collision does not count
 LOOKOUT = cython.declare(cython.double, 10)  # metres; a farther obstacle does not count
+_TOLERANCE = cython.declare(cython.double, 0.002)  # metres, by which a least gap may be too large
 APPROACH_SPEED = 0.1  # m/s; a robot that is slower than this towards something is not approaching
 _APPROACH_SPEED = cython.declare(cython.double, APPROACH_SPEED)
 
@@ -225,7 +227,9 @@ class Meter:
             least = smaller(tally.least_to_obstacles, LOOKOUT)
             tally.to_obstacle = nearest = gaps[index]
             if step > 0 and 0 < least > (before + nearest - travel_of(self.space, row)) / 2:
-                nearest = self._nearest_fixed_in_step(row, smaller(least, nearest), step)
+                lowest = smaller(before, nearest) - dip_of(self.space, row, -1, step, nearest)
+                if lowest < smaller(least, nearest) - _TOLERANCE:
+                    nearest = self._nearest_fixed_in_step(row, smaller(least, nearest), step)
             if nearest < least:
                 tally.least_to_obstacles = max(0.0, nearest)
 
