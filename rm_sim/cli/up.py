@@ -32,7 +32,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     loaded, overrides, files = options.read_run(arguments)
     world = RunningWorld(loaded)  # refuses a bad scenario before any node starts
-    files.check()
     if not options.has_ros("up"):
         return 1
     from ament_index_python.packages import get_package_prefix

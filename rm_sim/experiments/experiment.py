@@ -45,18 +45,15 @@ class Experiment:
 
     Attributes:
         resumed: How many of the runs were found in the journal.
+        work: What does one run.
+        keeps_histories: Whether each run returns what a report needs to draw it.
         has_users_code: Whether any run involves the user's code.
     """
 
-    def __init__(
-        self,
-        folder: Folder,
-        workers: Workers,
-        work: Work = simulate,
-        keeps_histories: bool = False,
-    ) -> None:
-        self.folder, self.journal, self.workers, self.work = folder, folder.journal, workers, work
-        self.keeps_histories = keeps_histories
+    def __init__(self, folder: Folder, workers: Workers) -> None:
+        self.folder, self.journal, self.workers = folder, folder.journal, workers
+        self.work: Work = simulate
+        self.keeps_histories = False
         self.resumed, self.has_users_code = 0, False
         self._parts: list[tuple[Iterable[Case], Sequence[int], array[int]]] = []
         self._histories: dict[int, History] = {}  # by the offset in the journal
